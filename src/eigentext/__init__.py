@@ -1,0 +1,38 @@
+"""Latent semantic indexing: learn a semantic space from your own documents and put it to work."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from eigentext.collection.collection import Collection as Collection
+    from eigentext.document import Document as Document
+    from eigentext.errors import EigentextError as EigentextError
+    from eigentext.errors import EigentextWarning as EigentextWarning
+    from eigentext.estimator import LSI as LSI
+    from eigentext.linalg.scipy_input import truncated_svd as truncated_svd
+    from eigentext.readers.sources import read as read
+    from eigentext.space.space import Space as Space
+
+# Each name is imported on first use, so that a search does not wait for SciPy or scikit-learn.
+_MODULES = {
+    "Collection": "collection.collection",
+    "Document": "document",
+    "EigentextError": "errors",
+    "EigentextWarning": "errors",
+    "LSI": "estimator",
+    "Space": "space.space",
+    "read": "readers.sources",
+    "truncated_svd": "linalg.scipy_input",
+}
+__all__ = list(_MODULES)
+__version__ = "0.1.0"
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _MODULES:
+        raise AttributeError(f"module 'eigentext' has no attribute {name!r}")
+    return getattr(import_module(f"eigentext.{_MODULES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -1,0 +1,104 @@
+"""Many short strings in plain arrays, usable straight from a mapped file."""
+
+import zlib
+from collections.abc import Iterator, Mapping, Sequence
+from functools import cached_property
+from itertools import repeat
+from typing import Self
+
+import numpy as np
+
+from eigentext.core.arrays import Array
+
+_NEWLINE = 10
+
+
+class Strings:
+    """A list of strings, none with a line break, stored as UTF-8 lines."""
+
+    def __init__(self, lines: Array, offsets: Array) -> None:
+        self.lines = lines
+        self.offsets = offsets
+
+    @classmethod
+    def of(cls, strings: Sequence[str]) -> Self:
+        return cls.from_lines(np.frombuffer("\n".join([*strings, ""]).encode(), np.uint8))
+
+    @classmethod
+    def from_lines(cls, lines: Array) -> Self:
+        return cls(lines, np.concatenate([[0], np.flatnonzero(lines == _NEWLINE) + 1]))
+
+    @classmethod
+    def from_arrays(cls, name: str, arrays: Mapping[str, Array]) -> Self:
+        return cls(arrays[f"{name}.lines"], arrays[f"{name}.offsets"])
+
+    def to_arrays(self, name: str) -> dict[str, Array]:
+        return {f"{name}.lines": self.lines, f"{name}.offsets": self.offsets}
+
+    def __len__(self) -> int:
+        return len(self.offsets) - 1
+
+    def __getitem__(self, index: int) -> str:
+        return self.encoded(index).decode()
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self.lines.tobytes().decode().split("\n")[:-1])
+
+    def encoded(self, index: int) -> bytes:
+        return self.lines[self.offsets[index] : self.offsets[index + 1] - 1].tobytes()
+
+    def take(self, indices: Array) -> "Strings":
+        starts = self.offsets[indices]
+        lengths = self.offsets[indices + 1] - starts
+        offsets = np.concatenate([[0], np.cumsum(lengths)])
+        places = np.repeat(starts - offsets[:-1], lengths) + np.arange(offsets[-1])
+        return Strings(self.lines[places], offsets)
+
+
+class StringIndex:
+    """Finds the positions of distinct strings without reading them all."""
+
+    def __init__(self, strings: Strings, hashes: Array | None = None) -> None:
+        self.strings = strings
+        if hashes is not None:
+            self.hashes = hashes
+
+    @classmethod
+    def from_arrays(cls, name: str, arrays: Mapping[str, Array]) -> Self:
+        return cls(Strings.from_arrays(name, arrays), arrays[f"{name}.hashes"])
+
+    def to_arrays(self, name: str) -> dict[str, Array]:
+        return {**self.strings.to_arrays(name), f"{name}.hashes": self.hashes}
+
+    def __len__(self) -> int:
+        return len(self.strings)
+
+    @cached_property
+    def hashes(self) -> Array:
+        """Sorted; each item is a string's CRC-32 in the high half and its position in the low."""
+        encoded = self.strings.lines.tobytes().split(b"\n")[:-1]
+        crcs = np.fromiter(map(zlib.crc32, encoded), np.uint64, len(encoded))
+        return np.sort(crcs << np.uint64(32) | np.arange(len(encoded), dtype=np.uint64))
+
+    def find(self, string: str) -> int:
+        """The position of `string`, or -1."""
+        encoded = string.encode()
+        crc, hashes = zlib.crc32(encoded), self.hashes
+        for place in range(hashes.searchsorted(np.uint64(crc << 32)), len(hashes)):
+            other, position = divmod(hashes.item(place), 1 << 32)
+            if other != crc:
+                break
+            if self.strings.encoded(position) == encoded:
+                return position
+        return -1
+
+    def find_all(self, wanted: Strings | Sequence[str]) -> Array:
+        if wanted is self.strings:
+            return np.arange(len(wanted), dtype=np.int32)
+        if len(wanted) * 20 < len(self) and "_positions" not in vars(self):
+            return np.fromiter(map(self.find, wanted), np.int32, len(wanted))
+        return np.fromiter(map(self._positions.get, wanted, repeat(-1)), np.int32, len(wanted))
+
+    @cached_property
+    def _positions(self) -> dict[str, int]:
+        return dict(zip(self.strings, range(len(self)), strict=True))

@@ -1,0 +1,1 @@
+"""Sparse and dense products, the truncated SVD, and top-k selection."""

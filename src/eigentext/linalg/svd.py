@@ -1,0 +1,124 @@
+"""The truncated singular value decomposition A ≈ U S V' of a sharded sparse matrix."""
+
+from functools import partial
+from typing import NamedTuple
+
+import numpy as np
+
+from eigentext import progress
+from eigentext.core.arrays import Array
+from eigentext.core.parallel import ordered_map
+from eigentext.core.sparse import Shard, SparseMatrix
+from eigentext.linalg.lanczos import Operator, leading_eigenvectors
+from eigentext.linalg.products import PANEL, gram, shard_times, times
+from eigentext.linalg.tall import combine, combine_in_place, fix_signs, inner_products
+
+_DENSE_WORK = 1e8  # LAPACK does this many steps in less time than the kernels take to load
+_HEAVY_COLUMNS_PER_DIMENSION = 100
+_FEWEST_HEAVY_COLUMNS = 20_000
+_TIGHTEST_FOR_SHORTCUT = 0.02
+
+
+class Factors(NamedTuple):
+    """The leading singular values and right singular vectors.
+
+    Attributes:
+        vectors: V, with orthonormal columns. U is A V / S.
+        values: S, falling.
+        error: The root mean square of |A'u - sv| / s over the dimensions, on the whole matrix.
+    """
+
+    vectors: Array
+    values: Array
+    error: float
+
+
+def decompose(matrix: SparseMatrix, k: int, tolerance: float, seed: int) -> Factors:
+    """Find k dimensions, or as many as the rank allows, to an error within `tolerance`."""
+    shorter = min(matrix.height, matrix.width)
+    k = min(k, shorter)
+    if matrix.height * matrix.width * shorter <= _DENSE_WORK or not matrix.entries:
+        return _by_lapack(matrix, k)
+    rng = np.random.default_rng(seed)
+    heavy = max(_HEAVY_COLUMNS_PER_DIMENSION * k, _FEWEST_HEAVY_COLUMNS)
+    if shorter > 1.3 * heavy and tolerance >= _TIGHTEST_FOR_SHORTCUT:
+        factors = _rayleigh_ritz(matrix, _from_heavy_columns(matrix, heavy, k, tolerance, rng), k, rng)
+        if factors.error <= tolerance and len(factors.values) == k:
+            return factors
+        del factors
+    if matrix.height < matrix.width:
+        transposed = matrix.transposed()
+        span = times(transposed, leading_eigenvectors(_gram_of(transposed), k, tolerance, rng))
+    else:
+        span = leading_eigenvectors(_gram_of(matrix), k, tolerance, rng)
+    return _rayleigh_ritz(matrix, span, k, rng)
+
+
+def _gram_of(matrix: SparseMatrix) -> Operator:
+    return Operator(partial(gram, matrix), matrix.width, matrix.dtype)
+
+
+def _by_lapack(matrix: SparseMatrix, k: int) -> Factors:
+    dense = matrix.to_dense()
+    left, values, right = np.linalg.svd(dense, full_matrices=False)
+    noise = 16 * np.finfo(matrix.dtype).eps * values.max(initial=0)
+    k = min(k, int(np.sum(values > noise)))
+    residuals = dense.T @ left[:, :k] / values[:k] - right[:k].T
+    vectors = np.ascontiguousarray(right[:k].T, matrix.dtype)
+    if k:
+        fix_signs(vectors)
+    return Factors(vectors, values[:k], float(np.linalg.norm(residuals) / np.sqrt(max(k, 1))))
+
+
+def _from_heavy_columns(
+    matrix: SparseMatrix, count: int, k: int, tolerance: float, rng: np.random.Generator
+) -> Array:
+    """Solve on the columns with most weight, then reach the others with one whole product.
+
+    Text has a long tail of rare terms. They hardly move the leading dimensions, yet keeping a
+    basis orthogonal over them would cost more than all the sparse products.
+    """
+    heavy = np.sort(np.argsort(-matrix.column_sums(np.square), kind="stable")[:count])
+    operator = _gram_of(matrix.select_columns(heavy))
+    vectors = leading_eigenvectors(operator, k, tolerance, rng, spare=-k % PANEL)
+    del operator
+    span = np.zeros((matrix.width, vectors.shape[1]), matrix.dtype)
+    span[heavy] = vectors
+    del vectors
+    with progress.stage("Placing rare terms"):
+        return gram(matrix, span, out=span)
+
+
+def _rayleigh_ritz(matrix: SparseMatrix, span: Array, k: int, rng: np.random.Generator) -> Factors:
+    """The best k orthonormal vectors within the columns of `span`, which is overwritten."""
+
+    def energy_of(shard: Shard) -> Array:
+        image = shard_times(shard, span)
+        return image.T @ image  # type: ignore[no-any-return]
+
+    if not span.size:
+        return Factors(span, np.zeros(0), 0.0)
+    with progress.stage("Ordering dimensions"):
+        overlaps = inner_products(span, span)
+        scales = overlaps.diagonal() ** -0.5
+        squares, directions = np.linalg.eigh(overlaps * np.outer(scales, scales))
+        independent = squares > 1e-3
+        orthonormal = scales[:, None] * directions[:, independent] / np.sqrt(squares[independent])
+        energy = sum(ordered_map(energy_of, matrix.shards), np.zeros_like(overlaps))
+        squares, directions = np.linalg.eigh(orthonormal.T @ energy @ orthonormal)
+        leading = np.flatnonzero(squares > _gram_of(matrix).noise * squares[-1])[::-1][:k]
+        vectors = combine_in_place(span, orthonormal @ directions[:, leading])
+        fix_signs(vectors)
+        error = _residual_error(matrix, vectors, squares[leading], rng)
+    return Factors(vectors, np.sqrt(squares[leading]), error)
+
+
+def _residual_error(
+    matrix: SparseMatrix, vectors: Array, squares: Array, rng: np.random.Generator
+) -> float:
+    """Measure `Factors.error` with one panel: exactly if k fits, else on random mixtures."""
+    k = len(squares)
+    probes = np.eye(k) if k <= PANEL else rng.choice([-1, 1], (k, PANEL)) / np.sqrt(PANEL)
+    residuals = gram(matrix, combine(vectors, probes / squares[:, None]))
+    residuals -= combine(vectors, probes)
+    return float(np.sqrt(np.trace(inner_products(residuals, residuals)) / k))

@@ -1,0 +1,1 @@
+"""The semantic space: weighting, training, and its file."""

@@ -1,0 +1,183 @@
+"""Texts to a matrix of term counts, in one pass.
+
+Threads cut each shard of text into words and number them. The calling thread then analyses only
+the words that no earlier shard had, so folding and stemming happen once per distinct word.
+"""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from functools import partial
+from itertools import chain, islice
+from typing import NamedTuple
+
+import numpy as np
+
+from eigentext import progress
+from eigentext.core.arrays import Array, offsets_of
+from eigentext.core.kernel import Kernel
+from eigentext.core.parallel import ordered_map
+from eigentext.core.sparse import Shard, SparseMatrix
+from eigentext.core.strings import Strings
+from eigentext.errors import InputError
+from eigentext.text.analysis import Analysis, Text, as_string, encode
+from eigentext.text.numbering import Numbering, PlainNumbering
+from eigentext.text.words import PADDING, find_words, word_spans
+
+SHARD_BYTES = 2 << 20
+LARGEST_TEXT = 1 << 30  # offsets within a shard are 32-bit
+
+
+@dataclass(frozen=True)
+class Counts:
+    """How often each term (a column) occurs in each text (a row).
+
+    Attributes:
+        matrix: The counts, as float32.
+        terms: The term of each column, in order of first appearance.
+        words: The commonest spelling of each term, which is what people are shown.
+    """
+
+    matrix: SparseMatrix
+    terms: Strings
+    words: Strings
+
+
+class _Tokens(NamedTuple):
+    """The words of a shard in order, each as a number into `distinct`."""
+
+    numbers: Array
+    text_offsets: Array
+    distinct: Strings
+    frequencies: Array
+
+
+def count_terms(texts: Iterable[Text], analysis: Analysis) -> Counts:
+    """Count the terms of `texts`, which is read once."""
+    if isinstance(texts, str | bytes):
+        raise InputError("Expected several texts but got one string. Put it in a list.")
+    batches = _batches(texts)
+    first = list(islice(batches, 2))
+    compiled = find_words.worth_compiling(sum(len(text) for batch in first for text in batch))
+    numbering = Numbering if compiled else PlainNumbering
+    vocabulary = _Vocabulary(analysis, numbering)
+    tokenised = ordered_map(partial(_tokenise, analysis, numbering), chain(first, batches))
+    shards = []
+    with progress.stage("Reading") as advance:
+        for shard in ordered_map(_count, ((t, vocabulary.columns_of(t)) for t in tokenised)):
+            shards.append(shard)
+            advance(shard.height)
+    terms = vocabulary.terms()
+    return Counts(SparseMatrix(shards, len(terms)), terms, vocabulary.commonest_words())
+
+
+def _batches(texts: Iterable[Text]) -> Iterator[list[bytes]]:
+    batch: list[bytes] = []
+    size = 0
+    for text in texts:
+        data = encode(as_string(text))
+        if len(data) > LARGEST_TEXT:
+            raise InputError(f"A text is larger than the limit of {LARGEST_TEXT >> 20:,} MB.")
+        batch.append(data)
+        size += len(data) + 1
+        if size >= SHARD_BYTES:
+            yield batch
+            batch, size = [], 0
+    if batch:
+        yield batch
+
+
+def _tokenise(
+    analysis: Analysis, kind: type[Numbering | PlainNumbering], batch: list[bytes]
+) -> _Tokens:
+    text = b"\n".join([*batch, PADDING])
+    starts, ends = word_spans(text, analysis.tokens)
+    numbering = kind()
+    numbers = numbering.number_spans(text if analysis.tokens else _lower_ascii(text), starts, ends)
+    # Spans are only nearly sorted, but none is out of order across the end of a text.
+    text_starts = offsets_of([len(data) + 1 for data in batch]).astype(np.uint32)
+    text_offsets = np.searchsorted(starts, text_starts)
+    return _Tokens(numbers, text_offsets, numbering.strings(), np.bincount(numbers))
+
+
+def _lower_ascii(text: bytes) -> bytes:
+    """`bytes.lower`, but faster and without the GIL. It leaves fewer distinct words to analyse."""
+    data = np.frombuffer(text, np.uint8)
+    is_capital = data - np.uint8(ord("A")) < 26
+    return (data + is_capital.view(np.uint8) * np.uint8(32)).tobytes()
+
+
+class _Vocabulary:
+    """The distinct words met so far, and the column that each is counted in."""
+
+    def __init__(self, analysis: Analysis, numbering: type[Numbering | PlainNumbering]) -> None:
+        self._analysis = analysis
+        self._words = numbering()
+        self._terms = numbering()
+        self._terms.number_strings(Strings.of([""]))  # so that ignored words get column -1
+        self._columns = np.zeros(0, np.int32)
+        self._frequencies = np.zeros(0, np.int64)
+
+    def columns_of(self, tokens: _Tokens) -> Array:
+        known = self._words.count
+        words = self._words.number_strings(tokens.distinct)
+        if self._words.count > len(self._columns):
+            room = (0, self._words.count)
+            self._columns = np.pad(self._columns, room)
+            self._frequencies = np.pad(self._frequencies, room)
+        new_terms = Strings.of(self._analysis.terms_of(list(self._words.strings(known))))
+        numbers = self._terms.number_strings(new_terms)
+        self._columns[known : self._words.count] = numbers.view(np.int32) - 1
+        np.add.at(self._frequencies, words, tokens.frequencies)
+        return self._columns.take(words)
+
+    def terms(self) -> Strings:
+        return self._terms.strings(1)
+
+    def commonest_words(self) -> Strings:
+        count = self._words.count
+        # One integer ranks a term's words by frequency and then by first appearance.
+        ranks = self._frequencies[:count] * count + np.arange(count - 1, -1, -1)
+        best = np.zeros(self._terms.count, np.int64)
+        np.maximum.at(best, self._columns[:count] + 1, ranks)
+        words = self._words.strings().take(count - 1 - best[1:] % max(count, 1))
+        shown = self._analysis.display(words.lines.tobytes().decode())
+        return Strings.from_lines(np.frombuffer(shown.encode(), np.uint8))
+
+
+def _count(job: tuple[_Tokens, Array]) -> Shard:
+    tokens, column_of_word = job
+    size = len(tokens.numbers)
+    offsets = np.zeros(len(tokens.text_offsets), np.int64)
+    columns, counts = np.empty(size, np.uint32), np.empty(size, np.float32)
+    last_entry = np.zeros(column_of_word.max(initial=0) + 1, np.int32)
+    _count_rows.sized(size)(
+        tokens.numbers, tokens.text_offsets, column_of_word, last_entry, offsets, columns, counts
+    )
+    return Shard(offsets, columns[: offsets[-1]].copy(), counts[: offsets[-1]].copy())
+
+
+@Kernel
+def _count_rows(
+    words: Array,
+    text_offsets: Array,
+    column_of_word: Array,
+    last_entry: Array,
+    offsets: Array,
+    columns: Array,
+    counts: Array,
+) -> None:
+    """`last_entry[column]` is one past the column's latest entry, so it never needs clearing."""
+    size = 0
+    for row in range(len(text_offsets) - 1):
+        row_start = size
+        for token in range(text_offsets[row], text_offsets[row + 1]):
+            column = column_of_word[words[token]]
+            if column < 0:
+                continue
+            if last_entry[column] > row_start:
+                counts[last_entry[column] - 1] += 1
+            else:
+                columns[size], counts[size] = column, 1
+                size += 1
+                last_entry[column] = size
+        offsets[row + 1] = size

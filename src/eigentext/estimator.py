@@ -9,12 +9,13 @@ from sklearn.utils.validation import check_is_fitted
 
 from eigentext.core.arrays import Array, Vectors
 from eigentext.core.parallel import use_threads
+from eigentext.core.sparse import SparseMatrix
+from eigentext.linalg.products import times
 from eigentext.space.settings import Method, Settings
 from eigentext.space.space import Space, count_for_training
 from eigentext.space.training import train_model
 from eigentext.space.weighting import GlobalWeight, LocalWeight
 from eigentext.text.analysis import Text
-from eigentext.text.counting import Counts
 
 
 class LSI(TransformerMixin, BaseEstimator):  # type: ignore[misc]
@@ -55,8 +56,7 @@ class LSI(TransformerMixin, BaseEstimator):  # type: ignore[misc]
 
     def fit_transform(self, X: Iterable[Text], y: object = None) -> Vectors:
         with use_threads(self.threads):
-            counts = self._train(X)
-            return self.space_.project(counts)
+            return times(self._train(X), self.space_.term_vectors)
 
     def transform(self, X: Iterable[Text]) -> Vectors:
         check_is_fitted(self)
@@ -71,9 +71,9 @@ class LSI(TransformerMixin, BaseEstimator):  # type: ignore[misc]
         tags.input_tags.string, tags.input_tags.two_d_array = True, False
         return tags
 
-    def _train(self, texts: Iterable[Text]) -> Counts:
+    def _train(self, texts: Iterable[Text]) -> SparseMatrix:
         keywords = self.get_params()
         del keywords["threads"]
-        counts, settings = count_for_training(texts, keywords)
-        self.space_ = Space(train_model(counts, settings))
-        return counts
+        model, weighted = train_model(*count_for_training(texts, keywords))
+        self.space_ = Space(model)
+        return weighted

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from itertools import pairwise
-from typing import NamedTuple, Self
+from typing import NamedTuple
 
 import numpy as np
 
@@ -28,6 +28,12 @@ class Shard(NamedTuple):
         first, last = self.offsets[start], self.offsets[stop]
         offsets = self.offsets[start : stop + 1] - first
         return Shard(offsets, self.columns[first:last], self.values[first:last])
+
+    def split(self) -> list["Shard"]:
+        """Cut into pieces of the size that threads share out well."""
+        cuts = np.searchsorted(self.offsets, np.arange(1, len(self.columns), _ENTRIES_PER_SHARD))
+        bounds = sorted({0, *cuts[1:].tolist(), self.height})
+        return [self.rows(start, stop) for start, stop in pairwise(bounds)]
 
     def row_sums(self, values: Array) -> Array:
         """Sum `values`, which has an item per entry, over each row."""
@@ -55,12 +61,6 @@ class SparseMatrix:
         self.height = int(self.first_rows[-1])
         self.entries = sum(len(shard.columns) for shard in shards)
         self.dtype = shards[0].values.dtype if shards else np.dtype(np.float32)
-
-    @classmethod
-    def from_rows(cls, rows: Shard, width: int) -> Self:
-        cuts = np.searchsorted(rows.offsets, np.arange(1, len(rows.columns), _ENTRIES_PER_SHARD))
-        bounds = sorted({0, *cuts[1:].tolist(), rows.height})
-        return cls([rows.rows(start, stop) for start, stop in pairwise(bounds)], width)
 
     def map(self, change: Callable[[Shard], Shard], width: int | None = None) -> "SparseMatrix":
         shards = list(ordered_map(change, self.shards))
@@ -109,7 +109,7 @@ class SparseMatrix:
         return result
 
     def transposed(self) -> "SparseMatrix":
-        return SparseMatrix.from_rows(self.by_column(), self.height)
+        return SparseMatrix(self.by_column().split(), self.height)
 
     def to_dense(self) -> Array:
         dense = np.zeros((self.height, self.width))

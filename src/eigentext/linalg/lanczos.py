@@ -61,7 +61,7 @@ def _block_lanczos(
     block = np.zeros((operator.size, width), operator.dtype)
     block = _next_block(basis[:, :0], block, np.zeros((width, width)), 0, rng)
     size = coupled_from = restarts = 0
-    next_check = max(5 * k // 2, k + 3 * width)
+    next_check = max(14 * k // 5, k + 4 * width)  # text seldom converges sooner
     with progress.stage("Finding dimensions") as advance:
         while True:
             newest = slice(size, size + width)

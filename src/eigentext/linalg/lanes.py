@@ -11,6 +11,7 @@ from numba import types
 from numba.extending import intrinsic, models, register_model
 
 LANES = 32
+CACHE_LINE = 64
 
 
 class Lanes(types.Type):  # type: ignore[misc]
@@ -56,6 +57,22 @@ def store(typing: Any, array: Any, index: Any, lanes: Any) -> Any:
         builder.store(args[2], _address(context, builder, signature, args), align=4)
 
     return types.void(array, index, lanes), generate
+
+
+@intrinsic
+def prefetch(typing: Any, array: Any, index: Any) -> Any:
+    """Start fetching the lanes at `array[index]` into the cache."""
+
+    def generate(context: Any, builder: Any, signature: Any, args: Any) -> None:
+        byte, word = ir.IntType(8).as_pointer(), ir.IntType(32)
+        kind = ir.FunctionType(ir.VoidType(), [byte, word, word, word])
+        function = builder.module.declare_intrinsic("llvm.prefetch", [byte], kind)
+        start = builder.bitcast(_address(context, builder, signature, args), byte)
+        for offset in range(0, LANES * array.dtype.bitwidth // 8, CACHE_LINE):
+            # The arguments ask for a read, into every level of the cache, of data.
+            builder.call(function, [builder.gep(start, [word(offset)]), word(0), word(3), word(1)])
+
+    return types.void(array, index), generate
 
 
 @intrinsic

@@ -5,45 +5,48 @@ from itertools import pairwise
 
 import numpy as np
 
-from eigentext.core.arrays import Array, read_only
+from eigentext.core.arrays import Array
 from eigentext.core.parallel import for_each, ordered_map, slices
-from eigentext.core.sparse import Shard, SparseMatrix
+from eigentext.core.sparse import SparseMatrix
 
 PANEL = 32  # columns that the kernels handle at once
 _GRAM_TASKS = 8  # more would suit more cores, but each task has a panel of its own to add up
 _FEW_ROWS = 64  # NumPy multiplies this many in less time than a kernel takes to load
+_BLOCK_ROWS = 100_000
 _CACHE_LINE = 64
 
 
 def times(matrix: SparseMatrix, dense: Array) -> Array:
     """A @ dense"""
     out = np.empty((matrix.height, dense.shape[1]), dense.dtype)
-    blocks = np.split(out, matrix.first_rows[1:-1])
-    for_each(lambda i: shard_times(matrix.shards[i], dense, blocks[i]), range(len(matrix.shards)))
+    if matrix.height <= _FEW_ROWS:
+        for shard, first in zip(matrix.shards, matrix.first_rows, strict=False):
+            for row, (start, stop) in enumerate(pairwise(shard.offsets.tolist()), first):
+                out[row] = shard.values[start:stop] @ dense[shard.columns[start:stop]]
+        return out
+    from eigentext.linalg.kernels import sparse_product
+
+    if matrix.entries < matrix.width:  # copying all of `dense` into panels would dominate
+        used = np.flatnonzero(matrix.column_sizes())
+        matrix, dense = matrix.select_columns(used), dense[used]
+
+    # A panel at a time, so that the rows of ten times as many terms stay in the cache.
+    def panel_product(columns: slice) -> None:
+        panel = _panel(dense[:, columns]).ravel()
+        for shard, first in zip(matrix.shards, matrix.first_rows, strict=False):
+            rows = np.empty((shard.height, PANEL), dense.dtype)
+            sparse_product(*shard, panel, rows.ravel())
+            out[first : first + shard.height, columns] = rows[:, : columns.stop - columns.start]
+
+    for_each(panel_product, slices(dense.shape[1], PANEL))
     return out
 
 
-def times_by_shard(matrix: SparseMatrix, dense: Array) -> Iterator[Array]:
-    """The rows of A @ dense, a shard at a time."""
-    return ordered_map(lambda shard: shard_times(shard, dense), matrix.shards)
-
-
-def shard_times(shard: Shard, dense: Array, out: Array | None = None) -> Array:
-    width = dense.shape[1]
-    if out is None:
-        out = np.empty((shard.height, width), dense.dtype)
-    if shard.height <= _FEW_ROWS:
-        for row, (start, stop) in enumerate(pairwise(shard.offsets.tolist())):
-            out[row] = shard.values[start:stop] @ dense[shard.columns[start:stop]]
-    elif width < PANEL:
-        used, columns = np.unique(shard.columns, return_inverse=True)
-        narrowed = shard._replace(columns=columns.astype(np.uint32))
-        out[:] = shard_times(narrowed, _panel(dense[used]))[:, :width]
-    else:
-        from eigentext.linalg.kernels import sparse_product
-
-        sparse_product(*shard, read_only(dense.ravel()), width, out.ravel())
-    return out
+def times_in_blocks(matrix: SparseMatrix, dense: Array) -> Iterator[Array]:
+    """The rows of A @ dense, never all in memory at once."""
+    shards_per_block = -(-len(matrix.shards) * _BLOCK_ROWS // max(matrix.height, 1))
+    for shards in slices(len(matrix.shards), max(shards_per_block, 1)):
+        yield times(SparseMatrix(matrix.shards[shards], matrix.width), dense)
 
 
 def gram(matrix: SparseMatrix, dense: Array, out: Array | None = None) -> Array:

@@ -62,7 +62,7 @@ def truncated_svd(
         for precision in dict.fromkeys([dtype, np.float64]):
             values = (rows.data / scale).astype(precision, copy=False)
             shard = Shard(rows.indptr.astype(np.int64), rows.indices.astype(np.uint32), values)
-            sharded = SparseMatrix.from_rows(shard, rows.shape[1])
+            sharded = SparseMatrix(shard.split(), rows.shape[1])
             v, s, error = decompose(sharded, k, tolerance, seed)
             if error <= tolerance and len(s) == min(k, *rows.shape):
                 break

@@ -7,16 +7,16 @@ import numpy as np
 
 from eigentext import progress
 from eigentext.core.arrays import Array
-from eigentext.core.parallel import ordered_map
-from eigentext.core.sparse import Shard, SparseMatrix
+from eigentext.core.sparse import SparseMatrix
 from eigentext.linalg.lanczos import Operator, leading_eigenvectors
-from eigentext.linalg.products import PANEL, gram, shard_times, times
+from eigentext.linalg.products import PANEL, gram, times, times_in_blocks
 from eigentext.linalg.tall import combine, combine_in_place, fix_signs, inner_products
 
 _DENSE_WORK = 1e8  # LAPACK does this many steps in less time than the kernels take to load
-_HEAVY_COLUMNS_PER_DIMENSION = 100
-_FEWEST_HEAVY_COLUMNS = 20_000
-_TIGHTEST_FOR_SHORTCUT = 0.02
+_HEAVY_COLUMNS_PER_DIMENSION = 45
+_FEWEST_HEAVY_COLUMNS = 10_000
+_TIGHTEST_FOR_SHORTCUT = 0.015
+_SOLVER_SHARE = 0.7  # of the tolerance; the rest is for rounding and for columns left out
 
 
 class Factors(NamedTuple):
@@ -41,17 +41,20 @@ def decompose(matrix: SparseMatrix, k: int, tolerance: float, seed: int) -> Fact
         return _by_lapack(matrix, k)
     rng = np.random.default_rng(seed)
     heavy = max(_HEAVY_COLUMNS_PER_DIMENSION * k, _FEWEST_HEAVY_COLUMNS)
-    if shorter > 1.3 * heavy and tolerance >= _TIGHTEST_FOR_SHORTCUT:
-        factors = _rayleigh_ritz(matrix, _from_heavy_columns(matrix, heavy, k, tolerance, rng), k, rng)
-        if factors.error <= tolerance and len(factors.values) == k:
-            return factors
-        del factors
-    if matrix.height < matrix.width:
-        transposed = matrix.transposed()
-        span = times(transposed, leading_eigenvectors(_gram_of(transposed), k, tolerance, rng))
-    else:
-        span = leading_eigenvectors(_gram_of(matrix), k, tolerance, rng)
-    return _rayleigh_ritz(matrix, span, k, rng)
+    if shorter > 2 * heavy and tolerance >= _TIGHTEST_FOR_SHORTCUT:
+        span = _from_heavy_columns(matrix, heavy, k, _SOLVER_SHARE * tolerance, rng)
+        for _ in range(2):
+            with progress.stage("Placing rare terms"):
+                span = gram(matrix, span, out=span)
+            span, values, error = _rayleigh_ritz(matrix, span, k, rng)
+            if len(values) < k or error > 2 * tolerance:
+                break
+            if error <= tolerance:
+                return Factors(span, values, error)
+        del span
+    side = matrix.transposed() if matrix.height < matrix.width else matrix
+    span = leading_eigenvectors(_gram_of(side), k, _SOLVER_SHARE * tolerance, rng)
+    return _rayleigh_ritz(matrix, span if side is matrix else times(side, span), k, rng)
 
 
 def _gram_of(matrix: SparseMatrix) -> Operator:
@@ -73,7 +76,7 @@ def _by_lapack(matrix: SparseMatrix, k: int) -> Factors:
 def _from_heavy_columns(
     matrix: SparseMatrix, count: int, k: int, tolerance: float, rng: np.random.Generator
 ) -> Array:
-    """Solve on the columns with most weight, then reach the others with one whole product.
+    """Solve on the columns with most weight, leaving zeros for a whole product to fill in.
 
     Text has a long tail of rare terms. They hardly move the leading dimensions, yet keeping a
     basis orthogonal over them would cost more than all the sparse products.
@@ -84,18 +87,11 @@ def _from_heavy_columns(
     del operator
     span = np.zeros((matrix.width, vectors.shape[1]), matrix.dtype)
     span[heavy] = vectors
-    del vectors
-    with progress.stage("Placing rare terms"):
-        return gram(matrix, span, out=span)
+    return span
 
 
 def _rayleigh_ritz(matrix: SparseMatrix, span: Array, k: int, rng: np.random.Generator) -> Factors:
     """The best k orthonormal vectors within the columns of `span`, which is overwritten."""
-
-    def energy_of(shard: Shard) -> Array:
-        image = shard_times(shard, span)
-        return image.T @ image  # type: ignore[no-any-return]
-
     if not span.size:
         return Factors(span, np.zeros(0), 0.0)
     with progress.stage("Ordering dimensions"):
@@ -104,7 +100,7 @@ def _rayleigh_ritz(matrix: SparseMatrix, span: Array, k: int, rng: np.random.Gen
         squares, directions = np.linalg.eigh(overlaps * np.outer(scales, scales))
         independent = squares > 1e-3
         orthonormal = scales[:, None] * directions[:, independent] / np.sqrt(squares[independent])
-        energy = sum(ordered_map(energy_of, matrix.shards), np.zeros_like(overlaps))
+        energy = sum(inner_products(image, image) for image in times_in_blocks(matrix, span))
         squares, directions = np.linalg.eigh(orthonormal.T @ energy @ orthonormal)
         leading = np.flatnonzero(squares > _gram_of(matrix).noise * squares[-1])[::-1][:k]
         vectors = combine_in_place(span, orthonormal @ directions[:, leading])

@@ -35,7 +35,7 @@ class Settings(Analysis):
     min_occurrences: int = 1
     max_share: float = 1.0
     max_terms: int = 1_000_000
-    tolerance: float = 0.03
+    tolerance: float = 0.02
     seed: int = 0
 
     def __post_init__(self) -> None:

@@ -1,6 +1,6 @@
 """The Space: an immutable model that turns text into vectors."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import chain, islice
@@ -12,10 +12,10 @@ import numpy as np
 from eigentext.core import options
 from eigentext.core.arrays import Array, Vectors, read_only, reciprocal, unit_length
 from eigentext.core.files import StrPath
-from eigentext.core.parallel import for_each, ordered_map, use_threads
-from eigentext.core.sparse import Shard
+from eigentext.core.parallel import use_threads
+from eigentext.core.sparse import SparseMatrix
 from eigentext.errors import InputError, some_of, warn
-from eigentext.linalg.products import shard_times
+from eigentext.linalg.products import times
 from eigentext.linalg.topk import top_k
 from eigentext.space.model import Model, load_model, write_model
 from eigentext.space.settings import Settings
@@ -55,7 +55,7 @@ class Space:
         from eigentext.space.training import train_model
 
         with use_threads(threads):
-            return cls(train_model(*count_for_training(texts, settings)))
+            return cls(train_model(*count_for_training(texts, settings))[0])
 
     @classmethod
     def load(cls, path: StrPath) -> Self:
@@ -100,20 +100,13 @@ class Space:
 
     def project(self, counts: Counts) -> Vectors:
         """`encode` for texts that are counted already."""
-        rows, matrix = self.model.terms.find_all(counts.terms), counts.matrix
-        vectors = np.empty((matrix.height, self.dims), np.float32)
-        blocks = zip(matrix.shards, np.split(vectors, matrix.first_rows[1:-1]), strict=False)
-        for_each(lambda pair: self._project(pair[0], rows, pair[1]), blocks)
-        return vectors
+        return times(self.weigh(counts), self.model.vectors)
 
-    def project_by_shard(self, counts: Counts) -> Iterator[Vectors]:
-        """The rows of `project`, never all in memory at once."""
-        rows = self.model.terms.find_all(counts.terms)
-        return ordered_map(lambda shard: self._project(shard, rows), counts.matrix.shards)
-
-    def _project(self, counts: Shard, rows: Array, out: Vectors | None = None) -> Vectors:
-        weighted = weigh(counts.renumbered(rows), self.settings.local_weight, self.model.weights)
-        return shard_times(weighted, self.model.vectors, out)
+    def weigh(self, counts: Counts) -> SparseMatrix:
+        """Weighted rows of length 1, with a column for each term of the space."""
+        rows, weights = self.model.terms.find_all(counts.terms), self.model.weights
+        local = self.settings.local_weight
+        return counts.matrix.map(lambda shard: weigh(shard.renumbered(rows), local, weights), len(weights))
 
     def similarity(self, first: Text, second: Text, *, dims: int | None = None) -> float:
         """The cosine of two words or texts. It is 0, with a warning, if either is unknown."""

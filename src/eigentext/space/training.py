@@ -6,6 +6,7 @@ import numpy as np
 
 from eigentext import progress
 from eigentext.core.arrays import Array, row_norms
+from eigentext.core.sparse import SparseMatrix
 from eigentext.core.strings import StringIndex
 from eigentext.errors import InputError, plural, warn
 from eigentext.linalg.svd import decompose
@@ -23,7 +24,8 @@ def auto_dims(texts: int) -> int:
     return min(MOST_AUTO_DIMS, round(3 * math.sqrt(texts)))
 
 
-def train_model(counts: Counts, settings: Settings) -> Model:
+def train_model(counts: Counts, settings: Settings) -> tuple[Model, SparseMatrix]:
+    """The model, and the weighted matrix that it was found from."""
     if not counts.matrix.height:
         raise InputError("There are no texts to learn a space from.")
     if not counts.matrix.entries:
@@ -41,7 +43,7 @@ def train_model(counts: Counts, settings: Settings) -> Model:
         warn(f"The SVD stopped at an error of {error:.1e}, above its tolerance.")
     # A term outside every kept dimension is left with rounding noise, which a cosine would magnify.
     vectors[row_norms(vectors) < _ROUNDING] = 0
-    return Model(
+    model = Model(
         settings=settings,
         terms=StringIndex(counts.terms.take(columns)),
         words=counts.words.take(columns),
@@ -51,6 +53,7 @@ def train_model(counts: Counts, settings: Settings) -> Model:
         texts=matrix.height,
         error=error,
     )
+    return model, matrix
 
 
 def choose_terms(counts: Counts, settings: Settings) -> Array:

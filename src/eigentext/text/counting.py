@@ -23,7 +23,7 @@ from eigentext.text.analysis import Analysis, Text, as_string, encode
 from eigentext.text.numbering import Numbering, PlainNumbering
 from eigentext.text.words import PADDING, find_words, word_spans
 
-SHARD_BYTES = 2 << 20
+SHARD_BYTES = 6 << 20
 LARGEST_TEXT = 1 << 30  # offsets within a shard are 32-bit
 
 
@@ -64,7 +64,7 @@ def count_terms(texts: Iterable[Text], analysis: Analysis) -> Counts:
     shards = []
     with progress.stage("Reading") as advance:
         for shard in ordered_map(_count, ((t, vocabulary.columns_of(t)) for t in tokenised)):
-            shards.append(shard)
+            shards += shard.split()
             advance(shard.height)
     terms = vocabulary.terms()
     return Counts(SparseMatrix(shards, len(terms)), terms, vocabulary.commonest_words())
@@ -92,18 +92,11 @@ def _tokenise(
     text = b"\n".join([*batch, PADDING])
     starts, ends = word_spans(text, analysis.tokens)
     numbering = kind()
-    numbers = numbering.number_spans(text if analysis.tokens else _lower_ascii(text), starts, ends)
+    numbers = numbering.number_spans(text, starts, ends)
     # Spans are only nearly sorted, but none is out of order across the end of a text.
     text_starts = offsets_of([len(data) + 1 for data in batch]).astype(np.uint32)
     text_offsets = np.searchsorted(starts, text_starts)
     return _Tokens(numbers, text_offsets, numbering.strings(), np.bincount(numbers))
-
-
-def _lower_ascii(text: bytes) -> bytes:
-    """`bytes.lower`, but faster and without the GIL. It leaves fewer distinct words to analyse."""
-    data = np.frombuffer(text, np.uint8)
-    is_capital = data - np.uint8(ord("A")) < 26
-    return (data + is_capital.view(np.uint8) * np.uint8(32)).tobytes()
 
 
 class _Vocabulary:

@@ -9,13 +9,16 @@ from eigentext.text.words import PADDING
 
 _MASKS = np.array([(1 << 8 * size) - 1 for size in range(9)], np.uint64)
 _MIX_HEAD, _MIX_TAIL = np.uint64(0x9E3779B97F4A7C15), np.uint64(0xC2B2AE3D27D4EB4F)
+_HALF = np.uint64(32)
+_KEY_BYTES = 15  # a key holds this much of a string, and its length
+_BATCH = 256
 _NEWLINE = 10
 
 
 class Numbering:
     """Gives each distinct string the next free number, in a hash table that needs no GIL."""
 
-    def __init__(self, expected: int = 1 << 15) -> None:
+    def __init__(self, expected: int = 1 << 17) -> None:
         self.count = 0
         self._lines = np.empty(0, np.uint8)
         self._offsets = np.zeros(1, np.int64)
@@ -47,17 +50,17 @@ class Numbering:
             self._grow(int(ends[done]) - int(starts[done]) + 1)
 
     def _grow(self, room: int) -> None:
-        if self.count < len(self._keys):
+        if self.count + 1 < len(self._keys):
             size = max(2 * (len(self._lines) + room), 8 * len(self._keys))
             self._lines = np.concatenate([self._lines, np.empty(size - len(self._lines), np.uint8)])
         else:
             known, self.count = self.strings(), 0
-            self._make_table(4 * len(known))
+            self._make_table(8 * len(known))
             self.number_strings(known)
 
     def _make_table(self, capacity: int) -> None:
-        self._slots = np.zeros(1 << (2 * capacity - 1).bit_length(), np.uint32)
-        self._keys = np.empty((capacity, 2), np.uint64)
+        self._slots = np.zeros(1 << (4 * capacity - 1).bit_length(), np.uint32)
+        self._keys = np.zeros((capacity, 2), np.uint64)
         self._offsets = np.zeros(capacity + 1, np.int64)
 
 
@@ -101,37 +104,54 @@ def _number_words(
 ) -> tuple[int, int]:
     """Number spans from `first` until they end or the table is full. Slots hold number + 1."""
     last_slot = np.uint64(len(slots) - 1)
-    for span in range(first, len(starts)):
-        start = np.int64(starts[span])
-        size = np.int64(ends[span]) - start
-        head = octets[start] & _MASKS[min(size, 8)]
-        tail = octets[start + 8] & _MASKS[max(0, min(size - 8, 8))]
-        mixed = head * _MIX_HEAD + tail * _MIX_TAIL
-        for i in range(16, size):
-            mixed = (mixed ^ np.uint64(text[start + i])) * _MIX_HEAD
-        slot = ((mixed ^ mixed >> np.uint64(32)) * _MIX_TAIL) >> np.uint64(32) & last_slot
+    missed = np.empty((_BATCH, 4), np.uint64)
+    for batch in range(first, len(starts), _BATCH):
+        # Nearly every word is short, known and in its first slot. Testing for that without a
+        # branch lets the processor wait for many cache misses at once.
+        misses = 0
+        for span in range(batch, min(batch + _BATCH, len(starts))):
+            start = np.int64(starts[span])
+            size = np.int64(ends[span]) - start
+            head = octets[start] & _MASKS[min(size, 8)]
+            tail = octets[start + 8] & _MASKS[max(0, min(size - 8, 7))]
+            tail |= np.uint64(min(size, _KEY_BYTES + 1) + 1) << np.uint64(56)
+            mixed = head * _MIX_HEAD + tail * _MIX_TAIL
+            mixed = (mixed ^ mixed >> _HALF) * _MIX_TAIL
+            known = slots[mixed >> _HALF & last_slot]
+            numbers[span] = known - 1
+            missed[misses, 0], missed[misses, 1] = span, mixed
+            missed[misses, 2], missed[misses, 3] = head, tail
+            misses += (keys[known, 0] != head) | (keys[known, 1] != tail) | (size > _KEY_BYTES)
 
-        while slots[slot]:
-            number = slots[slot] - 1
-            if keys[number, 0] == head and keys[number, 1] == tail:
-                stored = offsets[number]
-                same = offsets[number + 1] - stored == size + 1
-                for i in range(16, size if same else 0):
-                    same &= lines[stored + i] == text[start + i]
+        for miss in range(misses):
+            span, mixed = np.int64(missed[miss, 0]), missed[miss, 1]
+            head, tail = missed[miss, 2], missed[miss, 3]
+            start = np.int64(starts[span])
+            size = np.int64(ends[span]) - start
+            for i in range(_KEY_BYTES, size):
+                mixed = (mixed ^ np.uint64(text[start + i])) * _MIX_HEAD
+            slot = mixed >> _HALF & last_slot
+            while slots[slot]:
+                known = slots[slot]
+                same = keys[known, 0] == head and keys[known, 1] == tail
+                if same and size > _KEY_BYTES:
+                    stored = offsets[known - 1]
+                    same = offsets[known] - stored == size + 1
+                    for i in range(_KEY_BYTES, size if same else 0):
+                        same &= lines[stored + i] == text[start + i]
                 if same:
                     break
-            slot = (slot + np.uint64(1)) & last_slot
-
-        if not slots[slot]:
-            stored = offsets[count]
-            if count == len(keys) or stored + size >= len(lines):
-                return span, count
-            for i in range(size):
-                lines[stored + i] = text[start + i]
-            lines[stored + size] = _NEWLINE
-            keys[count, 0], keys[count, 1] = head, tail
-            count += 1
-            offsets[count] = stored + size + 1
-            slots[slot] = count
-        numbers[span] = slots[slot] - 1
+                slot = (slot + np.uint64(1)) & last_slot
+            if not slots[slot]:
+                stored = offsets[count]
+                if count + 1 == len(keys) or stored + size >= len(lines):
+                    return span, count
+                for i in range(size):
+                    lines[stored + i] = text[start + i]
+                lines[stored + size] = _NEWLINE
+                count += 1
+                keys[count, 0], keys[count, 1] = head, tail
+                offsets[count] = stored + size + 1
+                slots[slot] = count
+            numbers[span] = slots[slot] - 1
     return len(starts), count

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 PAGE_BREAK = "\f"
+_LONGEST_REPEATED_TITLE = 300
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,3 +24,8 @@ class Document:
     text: str = ""
     fields: dict[str, Any] = field(default_factory=dict)
     source: str = ""
+
+
+def indexed_text(title: str, text: str, start: int = 0, end: int | None = None) -> str:
+    """What is analysed for the passage `text[start:end]`: it, under its document's title."""
+    return f"{title[:_LONGEST_REPEATED_TITLE] if start else title}\n{text[start:end]}"

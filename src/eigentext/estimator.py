@@ -47,7 +47,7 @@ class LSI(TransformerMixin, BaseEstimator):  # type: ignore[misc]
         seed: int = Settings.seed,
         threads: int | None = None,
     ) -> None:
-        vars(self).update({name: value for name, value in locals().items() if name != "self"})
+        self.__dict__.update({name: value for name, value in locals().items() if name != "self"})
 
     def fit(self, X: Iterable[Text], y: object = None) -> Self:
         with use_threads(self.threads):
@@ -76,4 +76,4 @@ class LSI(TransformerMixin, BaseEstimator):  # type: ignore[misc]
         del keywords["threads"]
         model, weighted = train_model(*count_for_training(texts, keywords))
         self.space_ = Space(model)
-        return weighted
+        return weighted.matrix

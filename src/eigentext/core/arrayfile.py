@@ -48,7 +48,9 @@ def write(
                 rows, crc = rows + len(data), zlib.crc32(data.ravel().data, crc)
             shape = [rows, *data.shape[1:]]
             layout[name] = {"dtype": data.dtype.str, "shape": shape, "offset": offset, "crc": crc}
-        header = json.dumps({"format": FORMAT, "kind": kind, "meta": meta, "arrays": layout}).encode()
+        header = json.dumps(
+            {"format": FORMAT, "kind": kind, "meta": meta, "arrays": layout}
+        ).encode()
         file.write(header + _FOOTER.pack(len(header), zlib.crc32(header)))
 
 

@@ -1,4 +1,4 @@
-"""Options are frozen dataclasses. This turns keyword arguments into them and checks their values."""
+"""Options are frozen dataclasses. This makes them from keywords and checks their values."""
 
 from collections.abc import Collection, Mapping
 from dataclasses import fields
@@ -14,9 +14,13 @@ def names_of(*kinds: type) -> list[str]:
     return [field.name for kind in kinds for field in fields(kind)]
 
 
+def given(keywords: Mapping[str, Any], *kinds: type) -> dict[str, Any]:
+    """Those of `keywords` that the dataclasses `kinds` declare."""
+    return {name: keywords[name] for name in names_of(*kinds) if name in keywords}
+
+
 def pick(kind: type[T], keywords: Mapping[str, Any]) -> T:
-    """Build `kind` from those of `keywords` that it declares."""
-    return kind(**{name: keywords[name] for name in names_of(kind) if name in keywords})
+    return kind(**given(keywords, kind))
 
 
 def reject_unknown(keywords: Mapping[str, Any], *kinds: type) -> None:

@@ -101,7 +101,9 @@ class SparseMatrix:
     def by_column(self) -> Shard:
         """The transpose in one block, each of its rows in rising order."""
         offsets = offsets_of(self.column_sizes())
-        result = Shard(offsets, np.empty(self.entries, np.uint32), np.empty(self.entries, self.dtype))
+        result = Shard(
+            offsets, np.empty(self.entries, np.uint32), np.empty(self.entries, self.dtype)
+        )
         ends = offsets[:-1].copy()
         scatter = _transpose_rows.sized(3 * self.entries)
         for shard, first in zip(self.shards, self.first_rows.tolist(), strict=False):

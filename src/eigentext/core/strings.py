@@ -89,7 +89,7 @@ class StringIndex:
             if other != crc:
                 break
             if self.strings.encoded(position) == encoded:
-                return position
+                return int(position)
         return -1
 
     def find_all(self, wanted: Strings | Sequence[str]) -> Array:

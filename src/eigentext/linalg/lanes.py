@@ -80,7 +80,9 @@ def add_scaled(typing: Any, total: Any, scale: Any, lanes: Any) -> Any:
     """total + scale * lanes"""
 
     def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        first_lane = builder.insert_element(ir.Constant(args[0].type, None), args[1], ir.IntType(32)(0))
+        first_lane = builder.insert_element(
+            ir.Constant(args[0].type, None), args[1], ir.IntType(32)(0)
+        )
         every_lane = ir.Constant(ir.VectorType(ir.IntType(32), LANES), None)
         scales = builder.shuffle_vector(first_lane, first_lane, every_lane)
         product = builder.fmul(scales, args[2], flags=["contract"])

@@ -74,7 +74,9 @@ def truncated_svd(
         warn(f"Lowered k from {k} to {rank}, the rank of the matrix.")
     if error > tolerance:
         warn(f"The SVD stopped at an error of {error:.1e}, above the tolerance of {tolerance:.1e}.")
-    return SVD(u.astype(dtype, copy=False), (s * scale).astype(dtype), v.T.astype(dtype, copy=False), error)
+    return SVD(
+        u.astype(dtype, copy=False), (s * scale).astype(dtype), v.T.astype(dtype, copy=False), error
+    )
 
 
 def _checked_rows(matrix: Any) -> Any:

@@ -20,7 +20,9 @@ def combine(tall: Array, mixture: Array, out: Array | None = None) -> Array:
     """tall @ mixture. `out` may be columns of `tall` itself."""
     mixture = np.ascontiguousarray(mixture, tall.dtype)
     result = np.empty((len(tall), mixture.shape[1]), tall.dtype) if out is None else out
-    for_each(lambda rows: np.matmul(tall[rows], mixture, out=result[rows]), slices(len(tall), _ROWS))
+    for_each(
+        lambda rows: np.matmul(tall[rows], mixture, out=result[rows]), slices(len(tall), _ROWS)
+    )
     return result
 
 

@@ -54,7 +54,7 @@ def map_model(path: Path, verify: bool = False) -> Model:
 
 
 def load_model(path: Path) -> Model:
-    """Read a file from anywhere. The kernels do not check bounds, so every shape is checked here."""
+    """Read a file from anywhere. The kernels do not check bounds, so this checks every shape."""
     try:
         model = _model(*arrayfile.load_file(path, "space"))
         numbers = model.weights, model.singular_values, model.vectors
@@ -89,7 +89,9 @@ def _model(meta: dict[str, Any], arrays: dict[str, Array]) -> Model:
 
 def _is_sound(strings: Strings, count: int) -> bool:
     return (
-        (strings.lines.dtype, strings.lines.ndim, strings.offsets.dtype) == (np.uint8, 1, np.int64)
+        strings.lines.dtype == np.uint8
+        and strings.lines.ndim == 1
+        and strings.offsets.dtype == np.int64
         and np.array_equal(strings.offsets, Strings.from_lines(strings.lines).offsets)
         and len(list(strings)) == count
     )

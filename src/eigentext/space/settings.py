@@ -15,11 +15,11 @@ class Settings(Analysis):
     """How a space is trained.
 
     Attributes:
-        dims: Number of dimensions. auto is about 3 x the square root of the number of texts, up to 300.
+        dims: Number of dimensions. auto is 3 x the square root of the texts, up to 300.
         method: How the dimensions are found.
         local_weight: How a term's count in one text is weighted.
         global_weight: How a term is weighted by its spread over all texts.
-        min_documents: Leave out of the space terms found in fewer texts. auto is 2, or 1 in a tiny collection.
+        min_documents: Leave out terms found in fewer texts. auto is 2, or 1 for very few texts.
         min_occurrences: Leave out terms that occur fewer times in all.
         max_share: Leave out terms found in more than this share of the texts.
         max_terms: Keep at most this many terms, the commonest.

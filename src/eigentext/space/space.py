@@ -13,13 +13,12 @@ from eigentext.core import options
 from eigentext.core.arrays import Array, Vectors, read_only, reciprocal, unit_length
 from eigentext.core.files import StrPath
 from eigentext.core.parallel import use_threads
-from eigentext.core.sparse import SparseMatrix
 from eigentext.errors import InputError, some_of, warn
 from eigentext.linalg.products import times
 from eigentext.linalg.topk import top_k
 from eigentext.space.model import Model, load_model, write_model
 from eigentext.space.settings import Settings
-from eigentext.space.weighting import weigh
+from eigentext.space.weighting import Weighted, weigh
 from eigentext.text.analysis import Text
 from eigentext.text.counting import Counts, count_terms
 
@@ -36,7 +35,8 @@ class Space:
     """A semantic space: text analysis, a vocabulary, and a vector for each term.
 
     Example:
-        >>> space = Space.train(["car engine", "automobile engine", "apple pie", "pear pie"], dims=2)
+        >>> texts = ["car engine", "automobile engine", "apple pie", "pear pie"]
+        >>> space = Space.train(texts, dims=2)
         >>> round(space.similarity("car", "automobile"), 2)
         1.0
         >>> space.encode(["a pie for the car"]).shape
@@ -100,19 +100,21 @@ class Space:
 
     def project(self, counts: Counts) -> Vectors:
         """`encode` for texts that are counted already."""
-        return times(self.weigh(counts), self.model.vectors)
+        return times(self.weigh(counts).matrix, self.model.vectors)
 
-    def weigh(self, counts: Counts) -> SparseMatrix:
-        """Weighted rows of length 1, with a column for each term of the space."""
+    def weigh(self, counts: Counts) -> Weighted:
+        """Weighted rows with a column for each term of the space."""
         rows, weights = self.model.terms.find_all(counts.terms), self.model.weights
-        local = self.settings.local_weight
-        return counts.matrix.map(lambda shard: weigh(shard.renumbered(rows), local, weights), len(weights))
+        known = counts.matrix.map(lambda shard: shard.renumbered(rows), len(weights))
+        return weigh(known, self.settings.local_weight, weights)
 
     def similarity(self, first: Text, second: Text, *, dims: int | None = None) -> float:
         """The cosine of two words or texts. It is 0, with a warning, if either is unknown."""
         counts = count_terms([first, second], self.settings)
         vectors = self._known_vectors(counts, dims)
-        if (np.diff(counts.matrix.shards[0].offsets) == 1).all():  # two terms, which compare in US
+        if all(
+            (np.diff(shard.offsets) == 1).all() for shard in counts.matrix.shards
+        ):  # two terms, which compare in US
             vectors = vectors * self.model.singular_values[: vectors.shape[1]]
         one, other = unit_length(vectors)
         return float(np.clip(one @ other, -1, 1))

@@ -6,13 +6,12 @@ import numpy as np
 
 from eigentext import progress
 from eigentext.core.arrays import Array, row_norms
-from eigentext.core.sparse import SparseMatrix
 from eigentext.core.strings import StringIndex
 from eigentext.errors import InputError, plural, warn
 from eigentext.linalg.svd import decompose
 from eigentext.space.model import Model
 from eigentext.space.settings import Settings
-from eigentext.space.weighting import global_weights, weigh
+from eigentext.space.weighting import Weighted, global_weights, weigh
 from eigentext.text.counting import Counts
 
 MOST_AUTO_DIMS = 300
@@ -24,7 +23,7 @@ def auto_dims(texts: int) -> int:
     return min(MOST_AUTO_DIMS, round(3 * math.sqrt(texts)))
 
 
-def train_model(counts: Counts, settings: Settings) -> tuple[Model, SparseMatrix]:
+def train_model(counts: Counts, settings: Settings) -> tuple[Model, Weighted]:
     """The model, and the weighted matrix that it was found from."""
     if not counts.matrix.height:
         raise InputError("There are no texts to learn a space from.")
@@ -34,7 +33,8 @@ def train_model(counts: Counts, settings: Settings) -> tuple[Model, SparseMatrix
         columns = choose_terms(counts, settings)
         matrix = counts.matrix.select_columns(columns)
         weights = global_weights(settings.global_weight, matrix)
-        matrix = matrix.map(lambda shard: weigh(shard, settings.local_weight, weights))
+        weighted = weigh(matrix, settings.local_weight, weights)
+        matrix = weighted.matrix
     dims = auto_dims(matrix.height) if settings.dims == "auto" else settings.dims
     vectors, values, error = decompose(matrix, dims, settings.tolerance, settings.seed)
     if settings.dims != "auto" and len(values) < dims:
@@ -53,7 +53,7 @@ def train_model(counts: Counts, settings: Settings) -> tuple[Model, SparseMatrix
         texts=matrix.height,
         error=error,
     )
-    return model, matrix
+    return model, weighted
 
 
 def choose_terms(counts: Counts, settings: Settings) -> Array:

@@ -1,10 +1,11 @@
 """Term weighting: a local weight of each count times a global weight of its term."""
 
-from typing import Literal
+from typing import Literal, NamedTuple
 
 import numpy as np
 
 from eigentext.core.arrays import Array, reciprocal
+from eigentext.core.parallel import ordered_map
 from eigentext.core.sparse import Shard, SparseMatrix
 
 LocalWeight = Literal["log", "count", "binary"]
@@ -12,7 +13,9 @@ GlobalWeight = Literal["entropy", "idf", "none"]
 
 
 def local_weights(kind: LocalWeight, counts: Array) -> Array:
-    weights: Array = np.log1p(counts) if kind == "log" else counts if kind == "count" else np.sign(counts)
+    weights: Array = (
+        np.log1p(counts) if kind == "log" else counts if kind == "count" else np.sign(counts)
+    )
     return weights
 
 
@@ -45,8 +48,20 @@ def global_weights(kind: GlobalWeight, counts: SparseMatrix) -> Array:
     return weights.astype(np.float32)
 
 
-def weigh(counts: Shard, local: LocalWeight, term_weights: Array) -> Shard:
-    """Weighted rows of length 1."""
-    values = local_weights(local, counts.values) * term_weights.take(counts.columns)
-    values *= counts.per_entry(reciprocal(np.sqrt(counts.row_sums(values * values))))
-    return counts._replace(values=values)
+class Weighted(NamedTuple):
+    """Weighted rows of length 1, and the factor that brought each to that length."""
+
+    matrix: SparseMatrix
+    scales: Array
+
+
+def weigh(counts: SparseMatrix, local: LocalWeight, term_weights: Array) -> Weighted:
+    def weigh_shard(shard: Shard) -> tuple[Shard, Array]:
+        values = local_weights(local, shard.values) * term_weights.take(shard.columns)
+        scales = reciprocal(np.sqrt(shard.row_sums(values * values)))
+        values *= shard.per_entry(scales)
+        return shard._replace(values=values), scales
+
+    parts = list(ordered_map(weigh_shard, counts.shards))
+    matrix = SparseMatrix([shard for shard, _ in parts], counts.width)
+    return Weighted(matrix, np.concatenate([np.zeros(0, np.float32), *(s for _, s in parts)]))

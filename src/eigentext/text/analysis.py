@@ -47,7 +47,9 @@ class Analysis:
     def __post_init__(self) -> None:
         object.__setattr__(self, "language", language_name(self.language))
         if isinstance(self.stop_words, str):
-            raise InputError("stop_words takes a list of words. To pick a built-in list, set language.")
+            raise InputError(
+                "stop_words takes a list of words. To pick a built-in list, set language."
+            )
         if self.stop_words is not None:
             words = {word for entry in self.stop_words for word in entry.split()}
             object.__setattr__(self, "stop_words", tuple(sorted(words)))

@@ -4,7 +4,7 @@ Threads cut each shard of text into words and number them. The calling thread th
 the words that no earlier shard had, so folding and stemming happen once per distinct word.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import partial
 from itertools import chain, islice
@@ -14,6 +14,7 @@ import numpy as np
 
 from eigentext import progress
 from eigentext.core.arrays import Array, offsets_of
+from eigentext.core.batches import batches_by_size
 from eigentext.core.kernel import Kernel
 from eigentext.core.parallel import ordered_map
 from eigentext.core.sparse import Shard, SparseMatrix
@@ -55,7 +56,7 @@ def count_terms(texts: Iterable[Text], analysis: Analysis) -> Counts:
     """Count the terms of `texts`, which is read once."""
     if isinstance(texts, str | bytes):
         raise InputError("Expected several texts but got one string. Put it in a list.")
-    batches = _batches(texts)
+    batches = batches_by_size(map(_encoded, texts), len, SHARD_BYTES)
     first = list(islice(batches, 2))
     compiled = find_words.worth_compiling(sum(len(text) for batch in first for text in batch))
     numbering = Numbering if compiled else PlainNumbering
@@ -70,20 +71,11 @@ def count_terms(texts: Iterable[Text], analysis: Analysis) -> Counts:
     return Counts(SparseMatrix(shards, len(terms)), terms, vocabulary.commonest_words())
 
 
-def _batches(texts: Iterable[Text]) -> Iterator[list[bytes]]:
-    batch: list[bytes] = []
-    size = 0
-    for text in texts:
-        data = encode(as_string(text))
-        if len(data) > LARGEST_TEXT:
-            raise InputError(f"A text is larger than the limit of {LARGEST_TEXT >> 20:,} MB.")
-        batch.append(data)
-        size += len(data) + 1
-        if size >= SHARD_BYTES:
-            yield batch
-            batch, size = [], 0
-    if batch:
-        yield batch
+def _encoded(text: Text) -> bytes:
+    data = encode(as_string(text))
+    if len(data) > LARGEST_TEXT:
+        raise InputError(f"A text is larger than the limit of {LARGEST_TEXT >> 20:,} MB.")
+    return data
 
 
 def _tokenise(

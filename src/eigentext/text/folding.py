@@ -15,7 +15,9 @@ _OPTIONAL_MARKS = re.compile(
 # Letters that Unicode does not decompose.
 _PLAIN = {
     **dict(zip("łøđðħŧ\u0131\u2010", "loddhti-", strict=True)),
-    **{"æ": "ae", "œ": "oe", "þ": "th"},
+    "æ": "ae",
+    "œ": "oe",
+    "þ": "th",
     **dict.fromkeys(APOSTROPHES, "'"),
 }
 _SPECIAL_LETTERS = re.compile(f"[{''.join(_PLAIN)}]")

@@ -1,5 +1,7 @@
 """Numbering byte strings in order of first appearance."""
 
+from typing import Any
+
 import numpy as np
 
 from eigentext.core.arrays import Array
@@ -104,14 +106,15 @@ def _number_words(
 ) -> tuple[int, int]:
     """Number spans from `first` until they end or the table is full. Slots hold number + 1."""
     last_slot = np.uint64(len(slots) - 1)
-    missed = np.empty((_BATCH, 4), np.uint64)
+    missed = np.empty((_BATCH, 3), np.uint64)
+    missed_spans = np.empty(_BATCH, np.int64)
     for batch in range(first, len(starts), _BATCH):
         # Nearly every word is short, known and in its first slot. Testing for that without a
         # branch lets the processor wait for many cache misses at once.
         misses = 0
         for span in range(batch, min(batch + _BATCH, len(starts))):
             start = np.int64(starts[span])
-            size = np.int64(ends[span]) - start
+            size: Any = np.int64(ends[span]) - start
             head = octets[start] & _MASKS[min(size, 8)]
             tail = octets[start + 8] & _MASKS[max(0, min(size - 8, 7))]
             tail |= np.uint64(min(size, _KEY_BYTES + 1) + 1) << np.uint64(56)
@@ -119,13 +122,13 @@ def _number_words(
             mixed = (mixed ^ mixed >> _HALF) * _MIX_TAIL
             known = slots[mixed >> _HALF & last_slot]
             numbers[span] = known - 1
-            missed[misses, 0], missed[misses, 1] = span, mixed
-            missed[misses, 2], missed[misses, 3] = head, tail
+            missed_spans[misses] = span
+            missed[misses, 0], missed[misses, 1], missed[misses, 2] = head, tail, mixed
             misses += (keys[known, 0] != head) | (keys[known, 1] != tail) | (size > _KEY_BYTES)
 
         for miss in range(misses):
-            span, mixed = np.int64(missed[miss, 0]), missed[miss, 1]
-            head, tail = missed[miss, 2], missed[miss, 3]
+            span = missed_spans[miss]
+            head, tail, mixed = missed[miss, 0], missed[miss, 1], missed[miss, 2]
             start = np.int64(starts[span])
             size = np.int64(ends[span]) - start
             for i in range(_KEY_BYTES, size):

@@ -1,6 +1,8 @@
 """Short lists of function words. No word that can name a topic belongs here."""
 
-_SCANDINAVIAN = "de den det du en er for fra han har hun i ikke jeg kan med men om på seg sig som til var vi"
+_SCANDINAVIAN = (
+    "de den det du en er for fra han har hun i ikke jeg kan med men om på seg sig som til var vi"
+)
 
 STOP_WORDS = {
     "english": """
@@ -62,7 +64,7 @@ STOP_WORDS = {
         från för ha hade han hans har henne hon honom hur här i inte jag kan man med mellan men mig
         min mot när och om oss på sig sin sina sitt ska skulle som så till under upp ut utan vad var
         vara vi vid vilka vilken är över""",
-    "danish": f"{_SCANDINAVIAN} af at blev denne der dette efter eller et havde hvad hvis og så ved",
+    "danish": f"{_SCANDINAVIAN} af at blev denne der dette efter eller et havde hvad og så ved",
     "norwegian": f"{_SCANDINAVIAN} at av ble denne der dette eller et etter hadde hva og så ved å",
     "finnish": """
         ei että he hän ja jo joka jos jotka kanssa kuin kun me mikä minä mitä mutta myös ne niin nyt
@@ -76,6 +78,8 @@ STOP_WORDS = {
         же за и из или им их к как ко когда которая которые который кто ли мне мы на над нас не нет
         ни но о об он она они оно от по под при с со так также там те то того тоже только ты у уже
         чем что чтобы эта эти это этого этой этом этот я""",
-    "turkish": "ama bir biz bu da daha de en gibi her için ile ise kadar ki mi ne o olan olarak ve veya ya",
-    "arabic": "أن أو إلى إن التي الذي بعد بين ثم على عن في قد كان كانت كل لا لم ما مع من هذا هذه هو هي و",
+    "turkish": """
+        ama bir biz bu da daha de en gibi her için ile ise kadar ki mi ne o olan olarak ve veya ya""",
+    "arabic": """
+        أن أو إلى إن التي الذي بعد بين ثم على عن في قد كان كانت كل لا لم ما مع من هذا هذه هو هي و""",
 }  # fmt: skip

@@ -1,4 +1,4 @@
-"""Where the words are in UTF-8 text. One loop serves queries, interpreted, and corpora, compiled."""
+"""Where the words are in UTF-8 text. One loop runs interpreted for queries, else compiled."""
 
 from typing import Any
 

@@ -1,0 +1,1 @@
+"""The Collection, and the jobs that build and change one."""

@@ -1,0 +1,74 @@
+"""From stored documents to a segment. Builds, updates, merges and rebuilds all go this way."""
+
+from array import array
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import NamedTuple, cast
+
+import numpy as np
+
+from eigentext.core.batches import batches_by_size
+from eigentext.document import indexed_text
+from eigentext.prepare.passages import Split, passage_spans
+from eigentext.space.space import Space
+from eigentext.space.weighting import Weighted
+from eigentext.store.folder import new_file_name
+from eigentext.store.segment import Passages, write_segment
+from eigentext.store.store import Store
+from eigentext.text.analysis import Analysis
+from eigentext.text.counting import Counts, count_terms
+
+KeyedText = tuple[int, str, str]  # key, title, text
+_PAGE_CHARACTERS = 4_000_000
+
+
+class Counted(NamedTuple):
+    """Passages, with a row of counts for each."""
+
+    passages: Passages
+    counts: Counts
+
+    def wordless_keys(self) -> list[int]:
+        keys = self.passages.keys
+        wordless: list[int] = np.setdiff1d(keys, keys[self.counts.matrix.row_sums() > 0]).tolist()
+        return wordless
+
+    def write(
+        self, folder: Path, space: Space, weighted: Weighted | None = None
+    ) -> tuple[str, ...]:
+        """Write the segment and return its name, or nothing if there are no passages."""
+        if not len(self.passages.keys):
+            return ()
+        name = new_file_name("segment")
+        weighted = weighted or space.weigh(self.counts)
+        write_segment(folder / name, self.passages, self.counts, weighted, space)
+        return (name,)
+
+
+def count_passages(documents: Iterable[KeyedText], analysis: Analysis, split: str) -> Counted:
+    places = array("q")
+
+    def passage_texts() -> Iterator[str]:
+        for key, title, text in documents:
+            for start, end in passage_spans(text, cast(Split, split)):
+                places.extend((key, start, end))
+                yield indexed_text(title, text, start, end)
+
+    counts = count_terms(passage_texts(), analysis)
+    keys, starts, ends = np.array(places, np.int64).reshape(-1, 3).T
+    return Counted(Passages(keys, starts.astype(np.uint32), ends.astype(np.uint32)), counts)
+
+
+def stored_texts(store: Store, start: int, stop: int) -> Iterator[KeyedText]:
+    """Documents with keys in a range, read in short transactions that hold nobody up."""
+    while True:
+        with store.reading() as catalogue:
+            rows = catalogue.texts(start, stop)
+            page = next(
+                batches_by_size(rows, lambda row: len(row[2]) + 100, _PAGE_CHARACTERS), None
+            )
+            rows.close()
+        if page is None:
+            return
+        yield from page
+        start = page[-1][0] + 1

@@ -1,0 +1,135 @@
+"""Taking a source in: storing what is new, and deciding what it replaces."""
+
+from collections.abc import Iterable, Iterator
+from itertools import chain
+
+from eigentext.collection.options import UpdateOptions
+from eigentext.collection.report import Report
+from eigentext.collection.scan import Scan
+from eigentext.core.batches import batches_by_size
+from eigentext.document import Document
+from eigentext.errors import InputError
+from eigentext.readers.options import ReadOptions
+from eigentext.readers.report import ReadReport
+from eigentext.readers.sources import Source, paths_or_records, read_files, read_records
+from eigentext.store.catalogue import Catalogue, Row, Version
+from eigentext.store.database import Database
+from eigentext.store.rows import to_row
+
+FIRST_KEY = 1
+_BATCH_CHARACTERS = 2_000_000
+
+
+class Intake:
+    """Stores a source's new and changed documents, unseen by readers until `commit`."""
+
+    def __init__(
+        self,
+        database: Database,
+        next_key: int,
+        source: Source,
+        reading: ReadOptions,
+        options: UpdateOptions,
+    ) -> None:
+        self.next_key = self._first_key = next_key
+        self._database = database
+        self._options = options
+        read_report = ReadReport(reading.strict)
+        self.report = Report(problems=read_report.problems, notes=read_report.notes)
+        self.roots, records = paths_or_records(source)
+        if options.prune and not self.roots:
+            raise InputError("prune compares with files or folders. For records, use remove(ids).")
+        with database.transaction() as connection:
+            known = Catalogue(connection).files() if self.roots else {}
+        self._scan = Scan(self.roots, known, reading, read_report)
+        self._documents = chain(
+            read_files(self._scan.to_read, reading, read_report),
+            read_records(records, reading, read_report, first_number=next_key),
+        )
+        self._taken: dict[str, tuple[int, str]] = {}  # the key and source that now have each id
+        self._superseded: set[int] = set()
+        self._moved: list[tuple[str, str, str]] = []
+
+    def __iter__(self) -> Iterator[tuple[int, str, str]]:
+        """The key, title and text of each document that needs indexing."""
+        for batch in batches_by_size(self._documents, _size, _BATCH_CHARACTERS):
+            with self._database.transaction(write=True, durable=False) as connection:
+                catalogue = Catalogue(connection)
+                rows = list(self._new_rows(batch, catalogue))
+                catalogue.insert(rows)
+            self._scan.documents_read.update(document.source for document in batch)
+            yield from ((row.key, row.title, row.text) for row in rows)
+
+    def commit(self, catalogue: Catalogue, wordless_keys: list[int]) -> bool:
+        """Do all but publish the manifest, and say whether any document changed."""
+        scan, report = self._scan, self.report
+        for id, old_source, new_source in self._moved:
+            if scan.is_doubtful(old_source):
+                raise _conflict(id, old_source, new_source)
+        accounted_for = self._superseded | {key for key, _ in self._taken.values()}
+        gone = scan.gone(catalogue, accounted_for)
+        report.unchanged += sum(scan.unchanged.values())
+        report.wordless = [id for id, _ in catalogue.headings(wordless_keys).values()]
+        if self._options.prune:
+            scan.refuse_empty_roots()
+            report.removed = len(gone)
+            catalogue.delete(gone)
+        else:
+            report.missing = len(gone)
+        catalogue.delete(self._superseded)
+        scan.record(catalogue, unfinished=gone.values() if report.missing else ())
+        return self.next_key > self._first_key or report.removed > 0
+
+    def _new_rows(self, batch: list[Document], catalogue: Catalogue) -> Iterable[Row]:
+        is_first_build = self._first_key == FIRST_KEY
+        stored = (
+            {} if is_first_build else catalogue.versions(str(document.id) for document in batch)
+        )
+        for document in batch:
+            row = to_row(self.next_key, document)
+            if self._is_new(row, stored.get(row.id)):
+                self._taken[row.id] = row.key, row.source
+                self.next_key += 1
+                yield row
+
+    def _is_new(self, row: Row, stored: Version | None) -> bool:
+        if row.id in self._taken:
+            key, source = self._taken[row.id]
+            if not self._options.replace:
+                places = " and ".join(dict.fromkeys(map(_place, (source, row.source))))
+                raise InputError(
+                    f"The id {row.id!r} comes twice, in {places}. Nothing was changed. Make the "
+                    "ids distinct, name another field with --id-field, "
+                    "or keep the last with --replace."
+                )
+            self._superseded.add(key)
+        elif stored is None:
+            self.report.added += 1
+        elif (stored.source, stored.digest) == (row.source, row.digest):
+            self._taken[row.id] = stored.key, row.source
+            self.report.unchanged += 1
+            return False
+        else:
+            if stored.source != row.source and not self._options.replace:
+                # A document that would be pruned from one file may turn up in another.
+                if not (self._options.prune and self._scan.covers(stored.source)):
+                    raise _conflict(row.id, stored.source, row.source)
+                self._moved.append((row.id, stored.source, row.source))
+            self._superseded.add(stored.key)
+            self.report.replaced += 1
+        return True
+
+
+def _size(document: Document) -> int:
+    return 200 + (len(document.text) if isinstance(document.text, str) else 0)
+
+
+def _place(source: str) -> str:
+    return source or "records given in Python"
+
+
+def _conflict(id: str, old_source: str, new_source: str) -> InputError:
+    return InputError(
+        f"The id {id!r} in {_place(new_source)} belongs to a document from {_place(old_source)}. "
+        "Nothing was changed. Use --replace to overwrite it."
+    )

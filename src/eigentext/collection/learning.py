@@ -1,0 +1,125 @@
+"""Where a collection's space comes from: its documents, other texts, or a file."""
+
+from collections.abc import Iterator
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from eigentext.collection.indexing import Counted, count_passages
+from eigentext.collection.options import BuildOptions
+from eigentext.core.files import StrPath
+from eigentext.core.options import given, pick
+from eigentext.document import indexed_text
+from eigentext.errors import InputError, plural, warn
+from eigentext.readers.options import ReadOptions
+from eigentext.readers.report import ReadReport
+from eigentext.readers.sources import Source, read_source
+from eigentext.space.background import train_with_background
+from eigentext.space.settings import Settings
+from eigentext.space.space import Space
+from eigentext.space.training import train_model
+from eigentext.space.weighting import Weighted
+from eigentext.store.folder import new_file_name
+from eigentext.store.manifest import Origin
+from eigentext.text.counting import Counts, count_terms
+
+
+class Learning:
+    """A plan for getting the space. `earlier` holds the values that `keywords` default to."""
+
+    def __init__(
+        self,
+        space: Space | StrPath | None,
+        train_on: Source | None,
+        background: Source | None,
+        keywords: dict[str, Any],
+        earlier: dict[str, Any] | None = None,
+    ) -> None:
+        values = {**(earlier or {}), **keywords}
+        if space is not None:
+            others = {"train_on": train_on, "background": background}
+            others |= {"train_sample": keywords.get("train_sample"), **given(keywords, Settings)}
+            if unusable := [name for name, value in others.items() if value is not None]:
+                raise InputError(
+                    f"A ready space is not trained again, so {unusable[0]} cannot be set."
+                )
+            values["train_sample"] = None
+        if train_on is not None and background is not None:
+            raise InputError("Use train_on or background, not both.")
+        self.space, self.train_on, self.background = space, train_on, background
+        self.settings = pick(Settings, values)
+        self.options = pick(BuildOptions, values)
+        self.reading = pick(ReadOptions, values)
+
+    @property
+    def origin(self) -> Origin:
+        if self.space is not None or self.train_on is not None:
+            return "supplied"
+        return "own" if self.background is None else "background"
+
+    @property
+    def analysis(self) -> Settings:
+        """What the collection's documents are to be counted with."""
+        return self._supplied.settings if self._supplied else self.settings
+
+    def learn(self, counted: Counted) -> tuple[Space, Weighted | None]:
+        """The space and, where training has made them already, the passages' weighted rows."""
+        if self._supplied:
+            return self._supplied, None
+        counts = self._sample(counted)
+        if self.background is not None:
+            hidden = count_terms(self._background_texts(self.background), self.settings)
+            return Space(train_with_background(counts, hidden, self.settings)), None
+        model, weighted = train_model(counts, self.settings)
+        return Space(model), weighted if counts is counted.counts else None
+
+    @cached_property
+    def _supplied(self) -> Space | None:
+        if self.space is not None:
+            return self.space if isinstance(self.space, Space) else Space.load(self.space)
+        if self.train_on is None:
+            return None
+        report = ReadReport(self.reading.strict)
+        documents = enumerate(read_source(self.train_on, self.reading, report))
+        texts = ((number, document.title, document.text) for number, document in documents)
+        counted = count_passages(texts, self.settings, self.options.split)
+        for problem in report.problems:
+            warn(f"Skipped {problem}")
+        return Space(train_model(self._sample(counted), self.settings)[0])
+
+    def _sample(self, counted: Counted) -> Counts:
+        keys, size = np.unique(counted.passages.keys), self.options.train_sample
+        if size is None or size >= len(keys):
+            return counted.counts
+        chosen = np.random.default_rng(self.settings.seed).choice(keys, size, replace=False)
+        matrix = counted.counts.matrix.select_rows(np.isin(counted.passages.keys, chosen))
+        return Counts(matrix, counted.counts.terms, counted.counts.words)
+
+    def _background_texts(self, source: Source) -> Iterator[str]:
+        """Whole documents. Messages about them could quote names or text, so only count those."""
+        report = ReadReport()
+        try:
+            for document in read_source(source, self.reading, report):
+                yield indexed_text(document.title, document.text)
+        except InputError:
+            raise InputError(
+                f"The background source is missing or cannot be read. {_HOW}"
+            ) from None
+        if report.problems:
+            message = (
+                f"Could not read {plural(len(report.problems), 'item')} of the background. {_HOW}"
+            )
+            if self.reading.strict:
+                raise InputError(message)
+            warn(message)
+
+
+_HOW = "To see details, which may be sensitive, pass it to eigentext.read in Python."
+
+
+def save_space(space: Space, folder: Path) -> str:
+    name = new_file_name("space")
+    space.save(folder / name)
+    return name

@@ -1,0 +1,78 @@
+"""Training with sensitive documents that shape a space but cannot be read back from it.
+
+Someone who holds the space and the open documents O can work out B'BU, where B is the background:
+`dims` weighted sums of its rows. Two rules keep those sums from coming apart into documents.
+"""
+
+from dataclasses import replace
+from itertools import pairwise
+
+import numpy as np
+
+from eigentext.core.arrays import Array
+from eigentext.core.sparse import SparseMatrix
+from eigentext.core.strings import StringIndex
+from eigentext.errors import InputError, warn
+from eigentext.space.model import Model
+from eigentext.space.settings import Settings
+from eigentext.space.training import auto_dims, choose_terms, train_model
+from eigentext.text.counting import Counts
+
+# With as many dimensions as documents the sums could be solved for the documents' span.
+DOCUMENTS_PER_DIMENSION = 2
+FEWEST_DOCUMENTS = 10
+# Words that share their only background document would get parallel rows in B'BU.
+FEWEST_DOCUMENTS_PER_WORD = 3
+
+
+def train_with_background(open_counts: Counts, background: Counts, settings: Settings) -> Model:
+    """Only terms, and spellings, of the open documents enter the space."""
+    hidden = _aggregable_part(open_counts, background)
+    if hidden.height < FEWEST_DOCUMENTS:
+        raise InputError(
+            f"The background needs at least {FEWEST_DOCUMENTS} different documents that share "
+            "words with the open ones and with each other. Fewer could be read back from the space."
+        )
+    both = SparseMatrix([*open_counts.matrix.shards, *hidden.shards], hidden.width)
+    counts = replace(open_counts, matrix=both)
+    terms = int(np.count_nonzero(hidden.column_sizes()[choose_terms(counts, settings)]))
+    safe = min(hidden.height, terms) // DOCUMENTS_PER_DIMENSION
+    dims = auto_dims(both.height) if settings.dims == "auto" else settings.dims
+    if dims > safe:
+        if settings.dims != "auto" or not safe:
+            raise InputError(
+                f"A space of {dims} dimensions is too near the full rank of the background, and "
+                f"could give it away. Use at most {safe} dimensions, or more background text."
+            )
+        warn(f"Lowered the dimensions from {dims} to {safe}, so that the background stays hidden.")
+    model, _ = train_model(counts, replace(settings, dims=min(dims, safe)))
+    return replace(model, settings=settings)
+
+
+def _aggregable_part(open_counts: Counts, background: Counts) -> SparseMatrix:
+    """The background in the open documents' columns, without copies, rare words or empty rows."""
+    columns = StringIndex(open_counts.terms).find_all(background.terms)
+    is_used = np.append(open_counts.matrix.column_sizes() > 0, False)
+    columns[~is_used[columns]] = -1
+    width = open_counts.matrix.width
+    hidden = background.matrix.map(lambda shard: shard.renumbered(columns), width)
+    while True:  # dropping words can make two documents equal, which makes other words rare
+        entries = hidden.entries
+        hidden = hidden.select_rows(_first_copies(hidden))
+        is_common = hidden.column_sizes() >= FEWEST_DOCUMENTS_PER_WORD
+        columns = np.where(is_common, np.arange(width), -1).astype(np.int32)
+        hidden = hidden.map(lambda shard, columns=columns: shard.renumbered(columns))  # type: ignore[misc]
+        if hidden.entries == entries:
+            return hidden
+
+
+def _first_copies(matrix: SparseMatrix) -> Array:
+    """A mask of the rows that are not empty and whose set of terms no earlier row has."""
+    seen = {hash(b"")}
+    mask = []
+    for shard in matrix.shards:
+        for start, stop in pairwise(shard.offsets.tolist()):
+            terms = hash(np.sort(shard.columns[start:stop]).tobytes())
+            mask.append(terms not in seen)
+            seen.add(terms)
+    return np.array(mask, bool)

@@ -1,0 +1,178 @@
+"""What the catalogue holds, as seen and changed by one transaction."""
+
+import json
+import os
+import sqlite3
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from eigentext.core.arrays import Array
+from eigentext.document import Document
+from eigentext.errors import NotFoundError
+from eigentext.store.manifest import Manifest
+
+_WHOLE = "SELECT key, id, title, text, fields, source FROM committed JOIN texts USING (key)"
+_AMONG = "IN (SELECT value FROM json_each(?))"
+
+
+class Row(NamedTuple):
+    """A document as it is stored. `digest` covers its title, fields and text."""
+
+    key: int
+    id: str
+    source: str
+    digest: bytes
+    title: str
+    fields: str
+    text: str
+
+
+class Version(NamedTuple):
+    """What is needed to tell whether a document has changed."""
+
+    key: int
+    source: str
+    digest: bytes
+
+
+class FileRecord(NamedTuple):
+    """A file that has been read: the name in its ids, its stamp, and how many documents it gave."""
+
+    path: str
+    name: str
+    stamp: str
+    documents: int
+
+
+class Catalogue:
+    def __init__(self, connection: sqlite3.Connection) -> None:
+        self.sql = connection
+
+    def manifest(self) -> Manifest:
+        return Manifest.from_json(self.manifest_text())
+
+    def manifest_text(self) -> str:
+        text: str = self.sql.execute("SELECT manifest FROM state").fetchone()[0]
+        return text
+
+    def commit_to(self, manifest: Manifest) -> None:
+        text = replace(manifest, commit=os.urandom(8).hex()).to_json()
+        self.sql.execute("REPLACE INTO state (rowid, manifest) VALUES (1, ?)", [text])
+
+    def versions(self, ids: Iterable[str]) -> dict[str, Version]:
+        query = f"SELECT id, key, source, digest FROM committed WHERE id {_AMONG}"
+        return {
+            id: Version(*rest) for id, *rest in self.sql.execute(query, [json.dumps(list(ids))])
+        }
+
+    def keys_of(self, ids: Sequence[str]) -> list[int]:
+        versions = self.versions(ids)
+        for id in ids:
+            if id not in versions:
+                raise NotFoundError(f"There is no document with the id {id!r}.")
+        return [versions[id].key for id in ids]
+
+    def keys(self) -> Array:
+        return self._integers("SELECT key FROM committed ORDER BY key")
+
+    def tombstones(self) -> Array:
+        return self._integers("SELECT key FROM tombstones")
+
+    def count(self) -> int:
+        count: int = self.sql.execute("SELECT count(*) FROM committed").fetchone()[0]
+        return count
+
+    def documents(self, start: int, stop: int) -> Iterator[tuple[int, Document]]:
+        """The documents with keys in a range, in order."""
+        rows = self.sql.execute(f"{_WHOLE} WHERE key >= ? AND key < ? ORDER BY key", [start, stop])
+        for key, id, title, text, fields, source in rows:
+            yield key, Document(id, title, text, json.loads(fields), source)
+
+    def texts(self, start: int, stop: int) -> sqlite3.Cursor:
+        """Key, title and text: all that indexing needs of `documents`."""
+        return self.sql.execute(
+            "SELECT key, title, text FROM committed JOIN texts USING (key)"
+            " WHERE key >= ? AND key < ? ORDER BY key",
+            [start, stop],
+        )
+
+    def headings(self, keys: list[int]) -> dict[int, tuple[str, str]]:
+        """The id and title of each document."""
+        query = f"SELECT key, id, title FROM documents WHERE key {_AMONG}"
+        return {key: (id, title) for key, id, title in self.sql.execute(query, [json.dumps(keys)])}
+
+    def sources(self) -> Iterator[tuple[int, str]]:
+        """The key and source of each document that was read from a file."""
+        return self.sql.execute("SELECT key, source FROM committed WHERE source != ''")
+
+    def rows(self) -> Iterator[Row]:
+        query = "SELECT committed.*, coalesce(text, '') FROM committed LEFT JOIN texts USING (key)"
+        return map(Row._make, self.sql.execute(query))
+
+    def insert(self, rows: Sequence[Row]) -> None:
+        self.sql.executemany(
+            "INSERT INTO documents VALUES (?,?,?,?,?,?)", [row[:6] for row in rows]
+        )
+        self.sql.executemany(
+            "INSERT INTO texts VALUES (?,?)", [(row.key, row.text) for row in rows]
+        )
+
+    def discard_from(self, key: int) -> None:
+        """Drop rows that were stored but never committed."""
+        self.sql.execute("DELETE FROM documents WHERE key >= ?", [key])
+        self.sql.execute("DELETE FROM texts WHERE key >= ?", [key])
+
+    def delete(self, keys: Iterable[int]) -> None:
+        listed = [json.dumps(list(keys))]
+        self.sql.execute(f"DELETE FROM documents WHERE key {_AMONG}", listed)
+        self.sql.execute(f"DELETE FROM texts WHERE key {_AMONG}", listed)
+        self.sql.execute("INSERT OR IGNORE INTO tombstones SELECT value FROM json_each(?)", listed)
+
+    def reset_tombstones(self, start: int, keys: Iterable[int] = ()) -> None:
+        """Say which documents are dead in newly written segments, which cover keys from `start`."""
+        self.sql.execute("DELETE FROM tombstones WHERE key >= ?", [start])
+        self.sql.executemany("INSERT INTO tombstones VALUES (?)", [(key,) for key in keys])
+
+    def files(self) -> dict[str, FileRecord]:
+        return {row[0]: FileRecord._make(row) for row in self.sql.execute("SELECT * FROM files")}
+
+    def record_files(self, files: Iterable[FileRecord]) -> None:
+        self.sql.executemany("REPLACE INTO files VALUES (?,?,?,?)", files)
+
+    def forget_files(self, paths: list[str]) -> None:
+        self.sql.execute(f"DELETE FROM files WHERE path {_AMONG}", [json.dumps(paths)])
+
+    def unstamp_sources_of(self, keys: Iterable[int]) -> None:
+        """Have these documents' files read again by the next update."""
+        sources = f"SELECT source FROM documents WHERE key {_AMONG}"
+        self.sql.execute(
+            f"UPDATE files SET stamp = '' WHERE path IN ({sources})", [json.dumps(list(keys))]
+        )
+
+    def problems(self) -> list[tuple[str, str, str]]:
+        """The source, reason and place of all that could not be read."""
+        return self.sql.execute("SELECT * FROM problems ORDER BY rowid").fetchall()
+
+    def replace_problems(
+        self, sources: Iterable[str], problems: Iterable[tuple[str, str, str]]
+    ) -> None:
+        self.sql.execute(f"DELETE FROM problems WHERE source {_AMONG}", [json.dumps(list(sources))])
+        self.sql.executemany("INSERT INTO problems VALUES (?,?,?)", problems)
+
+    def forget_removed(self) -> None:
+        """Drop what was kept about removed documents in case they came back."""
+        self.sql.execute("DELETE FROM saved WHERE document NOT IN (SELECT id FROM committed)")
+        self.sql.execute("DELETE FROM files WHERE path NOT IN (SELECT source FROM committed)")
+
+    def saved(self) -> Iterator[dict[str, Any]]:
+        for kind, name, document, value in self.sql.execute("SELECT * FROM saved ORDER BY rowid"):
+            yield {"kind": kind, "name": name, "document": document, "value": json.loads(value)}
+
+    def integrity_faults(self) -> list[str]:
+        return [row[0] for row in self.sql.execute("PRAGMA integrity_check") if row[0] != "ok"]
+
+    def _integers(self, query: str) -> Array:
+        return np.fromiter((row[0] for row in self.sql.execute(query)), np.int64)

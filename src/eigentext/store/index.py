@@ -1,0 +1,113 @@
+"""The segments of one committed state, seen as one table of passages."""
+
+from collections.abc import Callable, Sequence
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from eigentext.core.arrays import Array, Vectors, offsets_of
+from eigentext.space.space import Space
+from eigentext.store.manifest import Manifest
+from eigentext.store.segment import Segment
+
+
+class Postings(NamedTuple):
+    """The live passages that hold a term, in rising order, and how often each does."""
+
+    rows: Array
+    counts: Array
+
+
+class Index:
+    """Immutable. Rows are passages in order of their documents' keys, removed ones included."""
+
+    def __init__(
+        self, manifest: Manifest, space: Space, segments: Sequence[Segment], tombstones: Array
+    ) -> None:
+        self.manifest = manifest
+        self.space = space
+        self.segments = segments
+        self.first_rows: list[int] = offsets_of([len(segment) for segment in segments]).tolist()
+        self._tombstones = tombstones
+
+    def __len__(self) -> int:
+        return self.first_rows[-1]
+
+    @cached_property
+    def keys(self) -> Array:
+        return self._joined(lambda segment: segment.passages.keys, np.int64)
+
+    @cached_property
+    def starts(self) -> Array:
+        return self._joined(lambda segment: segment.passages.starts, np.uint32)
+
+    @cached_property
+    def ends(self) -> Array:
+        return self._joined(lambda segment: segment.passages.ends, np.uint32)
+
+    @cached_property
+    def lengths(self) -> Array:
+        return self._joined(lambda segment: segment.lengths, np.float32)
+
+    @cached_property
+    def scales(self) -> Array:
+        return self._joined(lambda segment: segment.scales, np.float32)
+
+    @cached_property
+    def inverse_norms(self) -> Array:
+        return self._joined(lambda segment: segment.inverse_norms, np.float32)
+
+    @cached_property
+    def live(self) -> Array:
+        """Whether each passage's document is still in the collection."""
+        if not len(self._tombstones):
+            return np.ones(len(self), bool)
+        return ~np.isin(self.keys, self._tombstones)
+
+    @cached_property
+    def live_passages(self) -> int:
+        return int(np.count_nonzero(self.live))
+
+    @cached_property
+    def first_passages(self) -> Array:
+        """The first row of each document, removed or not."""
+        return np.flatnonzero(np.diff(self.keys, prepend=-1))
+
+    @cached_property
+    def live_keys(self) -> Array:
+        keys: Array = self.keys[self.first_passages[self.live[self.first_passages]]]
+        return keys
+
+    def rows_of(self, key: int) -> Array:
+        return np.arange(*self.keys.searchsorted([key, key + 1]))
+
+    def vectors(self, rows: Array) -> Vectors:
+        if len(self.segments) == 1:
+            vectors: Vectors = self.segments[0].vectors[rows]
+            return vectors
+        vectors = np.empty((len(rows), self.space.dims), np.float32)
+        owners = np.searchsorted(self.first_rows, rows, side="right") - 1
+        for number, segment in enumerate(self.segments):
+            own = owners == number
+            vectors[own] = segment.vectors[rows[own] - self.first_rows[number]]
+        return vectors
+
+    def postings(self, term: str) -> Postings:
+        rows, counts = [np.zeros(0, np.intp)], [np.zeros(0, np.float32)]
+        for segment, first_row in zip(self.segments, self.first_rows, strict=False):
+            if (number := segment.terms.find(term)) >= 0:
+                offsets, columns, values = segment.postings
+                start, stop = offsets[number : number + 2].tolist()
+                rows.append(np.add(columns[start:stop], first_row, dtype=np.intp))
+                counts.append(values[start:stop])
+        found = Postings(np.concatenate(rows), np.concatenate(counts))
+        if self.live_passages == len(self):
+            return found
+        live = self.live[found.rows]
+        return Postings(found.rows[live], found.counts[live])
+
+    def _joined(self, part: Callable[[Segment], Array], dtype: type) -> Array:
+        if len(self.segments) == 1:
+            return part(self.segments[0])
+        return np.concatenate([np.zeros(0, dtype), *map(part, self.segments)])

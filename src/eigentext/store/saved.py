@@ -1,0 +1,66 @@
+"""What users save in a collection: labels, profiles, history. It outlives every rebuild."""
+
+import json
+from collections.abc import Iterator, Mapping, MutableMapping
+from typing import Any
+
+from eigentext.store.database import Database
+
+
+class Saved(MutableMapping[str, Any]):
+    """One kind of user data: JSON values by name, each change committed at once.
+
+    Values hold ids and text, never vectors or row numbers. Changes do not wait for a build.
+    """
+
+    def __init__(self, database: Database, kind: str, by_document: bool) -> None:
+        self._database = database
+        self._kind = kind
+        self._by_document = by_document
+
+    def __getitem__(self, name: str) -> Any:
+        rows = self._select("value", "AND name = ?", name)
+        if not rows:
+            raise KeyError(name)
+        return json.loads(rows[0][0])
+
+    def __setitem__(self, name: str, value: Any) -> None:
+        self.set_many({name: value})
+
+    def __delitem__(self, name: str) -> None:
+        with self._database.transaction(write=True) as sql:
+            statement = "DELETE FROM saved WHERE kind = ? AND name = ?"
+            if not sql.execute(statement, [self._kind, name]).rowcount:
+                raise KeyError(name)
+
+    def __iter__(self) -> Iterator[str]:
+        return (name for (name,) in self._select("name", "ORDER BY rowid"))
+
+    def __len__(self) -> int:
+        return int(self._select("count(*)", "")[0][0])
+
+    def to_dict(self) -> dict[str, Any]:
+        """Everything, in one read."""
+        rows = self._select("name, value", "ORDER BY rowid")
+        return {name: json.loads(value) for name, value in rows}
+
+    def set_many(self, values: Mapping[str, Any], *, replace_all: bool = False) -> None:
+        """Save several values in one commit, optionally in place of all earlier ones."""
+        from eigentext.store.rows import to_json
+
+        rows = [
+            (self._kind, name, name if self._by_document else None, to_json(value))
+            for name, value in values.items()
+        ]
+        with self._database.transaction(write=True) as sql:
+            if replace_all:
+                sql.execute("DELETE FROM saved WHERE kind = ?", [self._kind])
+            sql.executemany("REPLACE INTO saved VALUES (?,?,?,?)", rows)
+
+    def clear(self) -> None:
+        self.set_many({}, replace_all=True)
+
+    def _select(self, columns: str, rest: str, *values: str) -> list[Any]:
+        with self._database.transaction() as sql:
+            query = f"SELECT {columns} FROM saved WHERE kind = ? {rest}"
+            return sql.execute(query, [self._kind, *values]).fetchall()

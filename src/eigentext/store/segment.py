@@ -1,0 +1,83 @@
+"""A segment: the vectors and keyword postings of some passages, in a file that never changes."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from eigentext import progress
+from eigentext.core import arrayfile
+from eigentext.core.arrays import Array, Vectors, reciprocal, row_norms
+from eigentext.core.sparse import Shard
+from eigentext.core.strings import StringIndex, Strings
+from eigentext.linalg.products import times_in_blocks
+from eigentext.space.space import Space
+from eigentext.space.weighting import Weighted
+from eigentext.text.counting import Counts
+
+_MOST_COUNTED = np.iinfo(np.uint16).max
+
+
+class Passages(NamedTuple):
+    """Each passage's document, by key, and its span in that document's text."""
+
+    keys: Array
+    starts: Array
+    ends: Array
+
+
+class Segment:
+    """Arrays with a row per passage, and the lexicon of all terms in those passages.
+
+    Attributes:
+        lengths: How many terms each passage has.
+        scales: The factor that gave each passage's weighted terms length 1.
+        postings: A row per term: the passages that hold it, and how often.
+    """
+
+    def __init__(self, path: Path, verify: bool = False) -> None:
+        arrays = arrayfile.map_file(path, "segment", verify).arrays
+        self.passages = Passages(arrays["keys"], arrays["starts"], arrays["ends"])
+        self.lengths = arrays["lengths"]
+        self.scales = arrays["scales"]
+        self.vectors = arrays["vectors"]
+        self.inverse_norms = arrays["inverse_norms"]
+        self.terms = StringIndex.from_arrays("terms", arrays)
+        self.words = Strings.from_arrays("words", arrays)
+        self.postings = Shard(*(arrays[f"postings.{part}"] for part in Shard._fields))
+
+    def __len__(self) -> int:
+        return len(self.lengths)
+
+
+def write_segment(
+    path: Path, passages: Passages, counts: Counts, weighted: Weighted, space: Space
+) -> None:
+    inverse_norms: list[Array] = []
+
+    def vector_blocks(advance: progress.Advance) -> Iterator[Vectors]:
+        for block in times_in_blocks(weighted.matrix, space.term_vectors):
+            inverse_norms.append(reciprocal(row_norms(block)))
+            yield block
+            advance(len(block))
+
+    def small_counts(shard: Shard) -> Shard:
+        return shard._replace(values=np.minimum(shard.values, _MOST_COUNTED).astype(np.uint16))
+
+    def postings() -> Iterator[tuple[str, Array]]:
+        for part, array in counts.matrix.map(small_counts).by_column()._asdict().items():
+            yield f"postings.{part}", array
+
+    with progress.stage("Writing the index", counts.matrix.height) as advance:
+        arrays = {
+            **passages._asdict(),
+            "lengths": counts.matrix.row_sums(),
+            "scales": weighted.scales,
+            **StringIndex(counts.terms).to_arrays("terms"),
+            **counts.words.to_arrays("words"),
+            **dict(postings()),
+            "vectors": vector_blocks(advance),
+            "inverse_norms": inverse_norms,  # filled while the vectors are written
+        }
+        arrayfile.write(path, "segment", {}, arrays)

@@ -1,5 +1,6 @@
 """The `eigentext` program: its commands, and how errors and warnings reach the user."""
 
+import gc
 import os
 import sys
 import warnings
@@ -86,7 +87,12 @@ def main() -> None:
     # All parallel work runs on our own pool, so BLAS need not spend time starting one.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
-    sys.exit(run(sys.argv[1:]))
+    # Imports and reading make many objects that all stay alive. Searching them for cycles, at the
+    # default rate and again on exit, would take a fifth of a search's time.
+    gc.set_threshold(200_000)
+    status = run(sys.argv[1:])
+    gc.freeze()
+    sys.exit(status)
 
 
 def _show_warning(message: Warning | str, *details: Any, **more: Any) -> None:

@@ -5,7 +5,7 @@ from typing import Any
 
 from eigentext.collection.indexing import count_passages
 from eigentext.collection.intake import FIRST_KEY, Intake
-from eigentext.collection.learning import Learning, save_space
+from eigentext.collection.learning import Learning
 from eigentext.collection.options import BuildOptions, UpdateOptions
 from eigentext.collection.report import Report
 from eigentext.core.files import StrPath
@@ -40,9 +40,10 @@ def build(
             if intake.next_key == FIRST_KEY:
                 raise _nothing_found(intake)
             space, weighted = learning.learn(counted)
+            space_name, *segments = counted.write_with_space(folder.arrays, space, weighted)
             manifest = Manifest(
-                space=save_space(space, folder.arrays),
-                segments=counted.write(folder.arrays, space, weighted),
+                space=space_name,
+                segments=tuple(segments),
                 next_key=intake.next_key,
                 trained_below=intake.next_key,
                 origin=learning.origin,

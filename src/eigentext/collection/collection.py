@@ -7,7 +7,10 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
+import numpy as np
+
 from eigentext.core import options as option_tools
+from eigentext.core.arrays import Vectors
 from eigentext.core.files import StrPath
 from eigentext.core.parallel import use_threads
 from eigentext.document import Document
@@ -16,6 +19,8 @@ from eigentext.search.query import Query
 from eigentext.search.results import Hits
 from eigentext.search.searching import search
 from eigentext.space.space import Space
+from eigentext.store.catalogue import FIELD_KIND
+from eigentext.store.fields import field_values
 from eigentext.store.saved import Saved
 from eigentext.store.store import Store
 
@@ -137,6 +142,24 @@ class Collection:
         from eigentext.collection.upkeep import export
 
         return export(self.store, path, overwrite)
+
+    def vectors(self, ids: Iterable[str] | None = None) -> tuple[list[str], Vectors]:
+        """Ids and their documents' vectors, a row each: those given, or all, oldest first."""
+        with self.store.snapshot() as (catalogue, index):
+            wanted = catalogue.ids() if ids is None else list(ids)
+            keys = index.live_keys if ids is None else np.array(catalogue.keys_of(wanted), np.int64)
+            return wanted, index.document_vectors(keys)
+
+    def field(self, name: str) -> dict[str, Any]:
+        """The values of one field, by id. Documents without it are left out."""
+        with self.store.reading() as catalogue:
+            values = field_values(catalogue, name)
+            ids = dict(zip(catalogue.keys().tolist(), catalogue.ids(), strict=True))
+            return {ids[key]: value for key, value in values.items()}
+
+    def saved_field(self, name: str) -> Saved:
+        """A field that users set, as a mapping from ids to values. It outlives changes to a text."""
+        return self.saved(FIELD_KIND + name, by_document=True)
 
     def saved(self, kind: str, *, by_document: bool = False) -> Saved:
         """User data of one kind, as a mapping that is written through to disk.

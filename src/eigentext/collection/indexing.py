@@ -2,12 +2,14 @@
 
 from array import array
 from collections.abc import Iterable, Iterator
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple, cast
 
 import numpy as np
 
 from eigentext.core.batches import batches_by_size
+from eigentext.core.parallel import meanwhile
 from eigentext.document import indexed_text
 from eigentext.prepare.passages import Split, passage_spans
 from eigentext.space.space import Space
@@ -43,6 +45,12 @@ class Counted(NamedTuple):
         weighted = weighted or space.weigh(self.counts)
         write_segment(folder / name, self.passages, self.counts, weighted, space)
         return (name,)
+
+    def write_with_space(self, folder: Path, space: Space, weighted: Weighted | None) -> list[str]:
+        """Write the space and the segment, and return their names in that order."""
+        name = new_file_name("space")
+        with meanwhile(partial(space.save, folder / name)):
+            return [name, *self.write(folder, space, weighted)]
 
 
 def count_passages(documents: Iterable[KeyedText], analysis: Analysis, split: str) -> Counted:

@@ -1,12 +1,14 @@
 """Taking a source in: storing what is new, and deciding what it replaces."""
 
 from collections.abc import Iterable, Iterator
+from functools import partial
 from itertools import chain
 
 from eigentext.collection.options import UpdateOptions
 from eigentext.collection.report import Report
 from eigentext.collection.scan import Scan
 from eigentext.core.batches import batches_by_size
+from eigentext.core.parallel import meanwhile
 from eigentext.document import Document
 from eigentext.errors import InputError
 from eigentext.readers.options import ReadOptions
@@ -17,7 +19,7 @@ from eigentext.store.database import Database
 from eigentext.store.rows import to_row
 
 FIRST_KEY = 1
-_BATCH_CHARACTERS = 2_000_000
+_BATCH_CHARACTERS = 3_000_000
 
 
 class Intake:
@@ -52,13 +54,18 @@ class Intake:
 
     def __iter__(self) -> Iterator[tuple[int, str, str]]:
         """The key, title and text of each document that needs indexing."""
+        rows: list[Row] = []
         for batch in batches_by_size(self._documents, _size, _BATCH_CHARACTERS):
+            with meanwhile(partial(self._store, rows)):
+                rows = list(self._new_rows(batch))
+                self._scan.documents_read.update(document.source for document in batch)
+                yield from ((row.key, row.title, row.text) for row in rows)
+        self._store(rows)
+
+    def _store(self, rows: list[Row]) -> None:
+        if rows:
             with self._database.transaction(write=True, durable=False) as connection:
-                catalogue = Catalogue(connection)
-                rows = list(self._new_rows(batch, catalogue))
-                catalogue.insert(rows)
-            self._scan.documents_read.update(document.source for document in batch)
-            yield from ((row.key, row.title, row.text) for row in rows)
+                Catalogue(connection).insert(rows)
 
     def commit(self, catalogue: Catalogue, wordless_keys: list[int]) -> bool:
         """Do all but publish the manifest, and say whether any document changed."""
@@ -80,11 +87,11 @@ class Intake:
         scan.record(catalogue, unfinished=gone.values() if report.missing else ())
         return self.next_key > self._first_key or report.removed > 0
 
-    def _new_rows(self, batch: list[Document], catalogue: Catalogue) -> Iterable[Row]:
-        is_first_build = self._first_key == FIRST_KEY
-        stored = (
-            {} if is_first_build else catalogue.versions(str(document.id) for document in batch)
-        )
+    def _new_rows(self, batch: list[Document]) -> Iterable[Row]:
+        stored = {}
+        if self._first_key > FIRST_KEY:
+            with self._database.transaction() as connection:
+                stored = Catalogue(connection).versions(str(document.id) for document in batch)
         for document in batch:
             row = to_row(self.next_key, document)
             if self._is_new(row, stored.get(row.id)):

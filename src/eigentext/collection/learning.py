@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from functools import cached_property
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -21,7 +20,6 @@ from eigentext.space.settings import Settings
 from eigentext.space.space import Space
 from eigentext.space.training import train_model
 from eigentext.space.weighting import Weighted
-from eigentext.store.folder import new_file_name
 from eigentext.store.manifest import Origin
 from eigentext.text.counting import Counts, count_terms
 
@@ -117,9 +115,3 @@ class Learning:
 
 
 _HOW = "To see details, which may be sensitive, pass it to eigentext.read in Python."
-
-
-def save_space(space: Space, folder: Path) -> str:
-    name = new_file_name("space")
-    space.save(folder / name)
-    return name

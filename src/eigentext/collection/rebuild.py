@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from eigentext.collection.indexing import Counted, count_passages, stored_texts
-from eigentext.collection.learning import Learning, save_space
+from eigentext.collection.learning import Learning
 from eigentext.collection.options import BuildOptions
 from eigentext.core import options
 from eigentext.core.files import StrPath, sync
@@ -96,8 +96,7 @@ def _reindex(
     folder, settings = store.folder, Settings(**planned.settings)
     counted = count_passages(stored_texts(store, 0, planned.next_key), settings, planned.split)
     space, weighted = get_space(counted)
-    space_name = save_space(space, folder.staging)
-    segments = counted.write(folder.staging, space, weighted)
+    space_name, *segments = counted.write_with_space(folder.staging, space, weighted)
     with write_lock:
         now = store.manifest()
         meanwhile = stored_texts(store, planned.next_key, now.next_key)
@@ -109,7 +108,7 @@ def _reindex(
             removed_meanwhile = np.setdiff1d(counted.passages.keys, catalogue.keys())
             catalogue.reset_tombstones(0, removed_meanwhile.tolist())
             catalogue.commit_to(
-                replace(planned, space=space_name, segments=segments, next_key=now.next_key)
+                replace(planned, space=space_name, segments=tuple(segments), next_key=now.next_key)
             )
 
 

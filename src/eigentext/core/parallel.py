@@ -70,10 +70,26 @@ def ordered_map(function: Callable[[T], R], items: Iterable[T]) -> Iterator[R]:
     running: deque[Future[R]] = deque()
     for item in chain(first, items):
         running.append(executor.submit(_worker_context().run, function, item))
-        if len(running) > 2 * count:
+        if len(running) > count + 1:
             yield running.popleft().result()
     while running:
         yield running.popleft().result()
+
+
+@contextmanager
+def meanwhile(function: Callable[[], R]) -> Iterator[Callable[[], R]]:
+    """Run `function` on the pool during the block, whose value waits for the result."""
+    executor, _ = _pool.get() or (None, 1)
+    if executor is None:
+        result = function()
+        yield lambda: result
+        return
+    future = executor.submit(_worker_context().run, function)
+    try:
+        yield future.result
+    finally:
+        future.exception()  # never leave it running, even if the block has failed
+    future.result()
 
 
 def for_each(function: Callable[[T], object], items: Iterable[T]) -> None:

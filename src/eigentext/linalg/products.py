@@ -12,7 +12,7 @@ from eigentext.core.sparse import SparseMatrix
 PANEL = 32  # columns that the kernels handle at once
 _GRAM_TASKS = 8  # more would suit more cores, but each task has a panel of its own to add up
 _FEW_ROWS = 64  # NumPy multiplies this many in less time than a kernel takes to load
-_BLOCK_ROWS = 100_000
+_BLOCK_ROWS = 40_000
 _CACHE_LINE = 64
 
 

@@ -5,6 +5,7 @@ import gzip
 import lzma
 import zlib
 from collections.abc import Callable, Iterator
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -22,7 +23,7 @@ _OPENERS: dict[str, Callable[..., Any]] = {".gz": gzip.open, ".bz2": bz2.open, "
 
 def read_file(file: SourceFile, options: ReadOptions, report: ReadReport) -> Iterator[Document]:
     path = Path(file.path.lower())
-    opener = _OPENERS.get(path.suffix, open)
+    opener = _OPENERS.get(path.suffix, partial(open, buffering=1 << 20))
     suffix = (path.with_suffix("") if path.suffix in _OPENERS else path).suffix
     if suffix not in (".jsonl", ".txt", ".md"):
         report.skip(Problem(file.path, "unknown file type"))

@@ -55,6 +55,8 @@ def to_document(
 
 
 def _as_text(value: Any) -> str:
+    if type(value) is str:
+        return value
     if isinstance(value, list | tuple):
         return "\n".join(map(_as_text, value))
     return "" if value is None or value != value else str(value)

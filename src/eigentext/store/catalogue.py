@@ -5,6 +5,7 @@ import os
 import sqlite3
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from itertools import chain
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -14,7 +15,14 @@ from eigentext.document import Document
 from eigentext.errors import NotFoundError
 from eigentext.store.manifest import Manifest
 
-_WHOLE = "SELECT key, id, title, text, fields, source FROM committed JOIN texts USING (key)"
+FIELD_KIND = "field:"  # user data of this kind, followed by a name, acts as a field
+
+_WHOLE = f"""
+    SELECT key, id, title, text, fields, source, (
+        SELECT json_group_object(substr(kind, {len(FIELD_KIND) + 1}), json(value)) FROM saved
+        WHERE document = id AND kind GLOB '{FIELD_KIND}*'
+    ) FROM committed JOIN texts USING (key)"""
+_ROWS_PER_STATEMENT = 256
 _AMONG = "IN (SELECT value FROM json_each(?))"
 
 
@@ -60,7 +68,7 @@ class Catalogue:
 
     def commit_to(self, manifest: Manifest) -> None:
         text = replace(manifest, commit=os.urandom(8).hex()).to_json()
-        self.sql.execute("REPLACE INTO state (rowid, manifest) VALUES (1, ?)", [text])
+        self.sql.execute("UPDATE state SET manifest = ?", [text])
 
     def versions(self, ids: Iterable[str]) -> dict[str, Version]:
         query = f"SELECT id, key, source, digest FROM committed WHERE id {_AMONG}"
@@ -88,8 +96,8 @@ class Catalogue:
     def documents(self, start: int, stop: int) -> Iterator[tuple[int, Document]]:
         """The documents with keys in a range, in order."""
         rows = self.sql.execute(f"{_WHOLE} WHERE key >= ? AND key < ? ORDER BY key", [start, stop])
-        for key, id, title, text, fields, source in rows:
-            yield key, Document(id, title, text, json.loads(fields), source)
+        for key, id, title, text, fields, source, saved in rows:
+            yield key, Document(id, title, text, json.loads(fields) | json.loads(saved), source)
 
     def texts(self, start: int, stop: int) -> sqlite3.Cursor:
         """Key, title and text: all that indexing needs of `documents`."""
@@ -104,6 +112,35 @@ class Catalogue:
         query = f"SELECT key, id, title FROM documents WHERE key {_AMONG}"
         return {key: (id, title) for key, id, title in self.sql.execute(query, [json.dumps(keys)])}
 
+    def ids(self) -> list[str]:
+        """In order of their keys."""
+        return [id for (id,) in self.sql.execute("SELECT id FROM committed ORDER BY key")]
+
+    def field(self, name: str) -> dict[int, Any]:
+        """The value of each document that has one, by key. A saved value hides the document's own."""
+        own = """
+            SELECT json_group_object(committed.key, json(CASE WHEN type IN ('true', 'false')
+                THEN type WHEN type = 'real' THEN quote(value) ELSE json_quote(value) END))
+            FROM committed, json_each(fields) AS field WHERE field.key = ?"""
+        saved = """
+            SELECT json_group_object(key, json(value))
+            FROM saved JOIN committed ON id = document WHERE kind = ?"""
+        values = json.loads(self.sql.execute(own, [name]).fetchone()[0])
+        values |= json.loads(self.sql.execute(saved, [FIELD_KIND + name]).fetchone()[0])
+        if not values and name in ("id", "title", "source"):
+            values = dict(self.sql.execute(f"SELECT key, {name} FROM committed"))
+        return {int(key): value for key, value in values.items() if value is not None}
+
+    def field_names(self) -> list[str]:
+        own = "SELECT DISTINCT field.key FROM committed, json_each(fields) AS field"
+        saved = f"SELECT DISTINCT substr(kind, {len(FIELD_KIND) + 1}) FROM saved WHERE kind GLOB ?"
+        return sorted(
+            name for (name,) in self.sql.execute(f"{own} UNION {saved}", [f"{FIELD_KIND}*"])
+        )
+
+    def field_changes(self) -> int:
+        return int(self.sql.execute("SELECT field_changes FROM state").fetchone()[0])
+
     def sources(self) -> Iterator[tuple[int, str]]:
         """The key and source of each document that was read from a file."""
         return self.sql.execute("SELECT key, source FROM committed WHERE source != ''")
@@ -113,12 +150,18 @@ class Catalogue:
         return map(Row._make, self.sql.execute(query))
 
     def insert(self, rows: Sequence[Row]) -> None:
-        self.sql.executemany(
-            "INSERT INTO documents VALUES (?,?,?,?,?,?)", [row[:6] for row in rows]
-        )
-        self.sql.executemany(
-            "INSERT INTO texts VALUES (?,?)", [(row.key, row.text) for row in rows]
-        )
+        self._insert_many("documents", [row[:6] for row in rows])
+        self._insert_many("texts", [(row.key, row.text) for row in rows])
+
+    def _insert_many(self, table: str, rows: Sequence[tuple[Any, ...]]) -> None:
+        """Many rows to a statement: `executemany` would give up and wait for the GIL at each."""
+        while rows:
+            # Few different sizes, since each is a statement to prepare and keep.
+            size = min(_ROWS_PER_STATEMENT, 1 << len(rows).bit_length() - 1)
+            places = ",".join([f"({','.join('?' * len(rows[0]))})"] * size)
+            # OR FAIL spares SQLite a journal for undoing half a statement.
+            self.sql.execute(f"INSERT OR FAIL INTO {table} VALUES {places}", [*chain(*rows[:size])])
+            rows = rows[size:]
 
     def discard_from(self, key: int) -> None:
         """Drop rows that were stored but never committed."""

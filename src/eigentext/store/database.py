@@ -18,7 +18,9 @@ _SCHEMA = f"""
 PRAGMA page_size = 16384;
 PRAGMA application_id = {_APPLICATION_ID};
 PRAGMA user_version = {FORMAT};
-CREATE TABLE state (manifest TEXT NOT NULL);
+-- One row. `field_changes` counts writes to saved fields, so that readers can cache those.
+CREATE TABLE state (manifest TEXT NOT NULL, field_changes INTEGER NOT NULL);
+INSERT INTO state VALUES ('{{}}', 0);
 -- A long job stores rows in many short transactions, with keys that the manifest does not cover
 -- yet. So other writers are not held up, and readers see the rows only once the job commits.
 CREATE TABLE documents (
@@ -53,6 +55,7 @@ CREATE TABLE saved (
     value TEXT NOT NULL,
     UNIQUE (kind, name)
 );
+CREATE INDEX saved_by_document ON saved (document);
 """
 
 
@@ -144,7 +147,11 @@ class Database:
         frozen = not os.access(self.path.parent, os.W_OK) and not Path(f"{self.path}-wal").exists()
         uri = f"{self.path.as_uri()}?{'immutable=1' if frozen else 'mode=rw'}"
         connection = sqlite3.connect(
-            uri, _BUSY_SECONDS, uri=True, isolation_level=None, check_same_thread=False
+            uri,
+            _BUSY_SECONDS,
+            uri=True,
+            isolation_level=None,
+            check_same_thread=False,
         )
         connection.execute("PRAGMA secure_delete = OFF")  # `erase_deleted` does this on request
         connection.execute("PRAGMA journal_size_limit = 1000000")

@@ -93,6 +93,17 @@ class Index:
             vectors[own] = segment.vectors[rows[own] - self.first_rows[number]]
         return vectors
 
+    def document_vectors(self, keys: Array) -> Vectors:
+        """A vector per document: that of its passage, or the mean of its passages by length."""
+        starts, stops = self.keys.searchsorted(keys), self.keys.searchsorted(keys, side="right")
+        vectors = self.vectors(starts)
+        for place in np.flatnonzero(stops - starts > 1):
+            rows = np.arange(starts[place], stops[place])
+            vectors[place] = (
+                self.lengths[rows] @ self.vectors(rows) / max(self.lengths[rows].sum(), 1)
+            )
+        return vectors
+
     def postings(self, term: str) -> Postings:
         rows, counts = [np.zeros(0, np.intp)], [np.zeros(0, np.float32)]
         for segment, first_row in zip(self.segments, self.first_rows, strict=False):

@@ -1,9 +1,9 @@
 """From a Document to the row that stores it."""
 
-from hashlib import sha256
 from typing import Any
 
 import orjson
+from xxhash import xxh3_128_digest
 
 from eigentext.document import Document
 from eigentext.errors import InputError
@@ -26,7 +26,7 @@ def to_row(key: int, document: Document) -> Row:
     if not id.isprintable() and (id != _storable(id) or "\0" in id):
         raise InputError(f"The id {id!r} is not valid text.")
     try:
-        fields = to_json(document.fields)
+        fields = to_json(document.fields) if document.fields else "{}"
     except InputError as error:
         raise InputError(f"The fields of document {id!r} cannot be stored. {error}") from None
     try:
@@ -38,9 +38,8 @@ def to_row(key: int, document: Document) -> Row:
 
 
 def digest(title: str, fields: str, text: str) -> bytes:
-    checksum = sha256(f"{len(title)} {len(fields)} {title}{fields}".encode())
-    checksum.update(text.encode())
-    return checksum.digest()[:16]
+    content = f"{len(title)} {len(fields)} {title}{fields}".encode() + text.encode()
+    return xxh3_128_digest(content)
 
 
 def to_json(value: Any) -> str:

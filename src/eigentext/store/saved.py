@@ -1,9 +1,12 @@
 """What users save in a collection: labels, profiles, history. It outlives every rebuild."""
 
 import json
+import sqlite3
 from collections.abc import Iterator, Mapping, MutableMapping
+from contextlib import contextmanager
 from typing import Any
 
+from eigentext.store.catalogue import FIELD_KIND
 from eigentext.store.database import Database
 
 
@@ -28,7 +31,7 @@ class Saved(MutableMapping[str, Any]):
         self.set_many({name: value})
 
     def __delitem__(self, name: str) -> None:
-        with self._database.transaction(write=True) as sql:
+        with self._writing() as sql:
             statement = "DELETE FROM saved WHERE kind = ? AND name = ?"
             if not sql.execute(statement, [self._kind, name]).rowcount:
                 raise KeyError(name)
@@ -52,13 +55,20 @@ class Saved(MutableMapping[str, Any]):
             (self._kind, name, name if self._by_document else None, to_json(value))
             for name, value in values.items()
         ]
-        with self._database.transaction(write=True) as sql:
+        with self._writing() as sql:
             if replace_all:
                 sql.execute("DELETE FROM saved WHERE kind = ?", [self._kind])
             sql.executemany("REPLACE INTO saved VALUES (?,?,?,?)", rows)
 
     def clear(self) -> None:
         self.set_many({}, replace_all=True)
+
+    @contextmanager
+    def _writing(self) -> Iterator[sqlite3.Connection]:
+        with self._database.transaction(write=True) as sql:
+            yield sql
+            if self._kind.startswith(FIELD_KIND):
+                sql.execute("UPDATE state SET field_changes = field_changes + 1")
 
     def _select(self, columns: str, rest: str, *values: str) -> list[Any]:
         with self._database.transaction() as sql:

@@ -24,7 +24,7 @@ from eigentext.text.analysis import Analysis, Text, as_string, encode
 from eigentext.text.numbering import Numbering, PlainNumbering
 from eigentext.text.words import PADDING, find_words, word_spans
 
-SHARD_BYTES = 6 << 20
+SHARD_BYTES = 4 << 20
 LARGEST_TEXT = 1 << 30  # offsets within a shard are 32-bit
 
 

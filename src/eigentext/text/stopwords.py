@@ -79,7 +79,8 @@ STOP_WORDS = {
         ни но о об он она они оно от по под при с со так также там те то того тоже только ты у уже
         чем что чтобы эта эти это этого этой этом этот я""",
     "turkish": """
-        ama bir biz bu da daha de en gibi her için ile ise kadar ki mi ne o olan olarak ve veya ya""",
+        ama bir biz bu da daha de en gibi her için ile ise kadar ki mi ne o olan olarak ve veya""",
     "arabic": """
-        أن أو إلى إن التي الذي بعد بين ثم على عن في قد كان كانت كل لا لم ما مع من هذا هذه هو هي و""",
+        أن أو إلى إن التي الذي بعد بين ثم على عن في قد كان كانت كل لا لم ما مع من هذا هذه
+        هو هي و""",
 }  # fmt: skip

@@ -158,7 +158,7 @@ class Collection:
             return {ids[key]: value for key, value in values.items()}
 
     def saved_field(self, name: str) -> Saved:
-        """A field that users set, as a mapping from ids to values. It outlives changes to a text."""
+        """A field that users set: a mapping from ids to values, which outlives changes to texts."""
         return self.saved(FIELD_KIND + name, by_document=True)
 
     def saved(self, kind: str, *, by_document: bool = False) -> Saved:

@@ -117,7 +117,7 @@ class Catalogue:
         return [id for (id,) in self.sql.execute("SELECT id FROM committed ORDER BY key")]
 
     def field(self, name: str) -> dict[int, Any]:
-        """The value of each document that has one, by key. A saved value hides the document's own."""
+        """Each document's value, if it has one, by key. A saved value hides the document's own."""
         own = """
             SELECT json_group_object(committed.key, json(CASE WHEN type IN ('true', 'false')
                 THEN type WHEN type = 'real' THEN quote(value) ELSE json_quote(value) END))

@@ -18,7 +18,7 @@ from eigentext.errors import EigentextError, EigentextWarning
 # Commands by task, each as "module:function". A module is imported only when its command runs.
 COMMANDS = {
     "Start": ["indexing:index", "demo:demo"],
-    "Search": ["searching:search", "searching:similar", "terms:terms", "terms:compare"],
+    "Search": ["searching:search", "searching:similar", "terms:terms", "comparing:compare"],
     "Look after a collection": [
         "upkeep:info",
         "indexing:remove",

@@ -7,8 +7,3 @@ from eigentext.cli.output import show
 def terms(*query: str, n: int = 10, common: Common = COMMON) -> None:
     """List the terms nearest a word or text."""
     show(common.open().space.neighbors(" ".join(query), n), ["score", "term"], common.json)
-
-
-def compare(first: str, second: str, /, *, common: Common = COMMON) -> None:
-    """Say how near two words, texts or stored documents are."""
-    show([{"score": common.open().space.similarity(first, second)}], ["score"], common.json)

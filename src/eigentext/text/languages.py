@@ -29,3 +29,9 @@ def language_name(language: str) -> str:
             "The language 'none' suits any text: it has no stop list and no stems."
         )
     return name
+
+
+def language_code(language: str) -> str:
+    """The ISO 639-1 code of a language, or "" for the language "none"."""
+    name = language_name(language)
+    return next((code for code, known in _CODES.items() if known == name), "")

@@ -1,0 +1,261 @@
+"""The small tables that commands take and give: queries, labels, pairs, scores.
+
+>>> table = read_table([{"Doc ID": "001", "Score": "3,5"}, {"Doc ID": "002", "Score": "4"}])
+>>> table.texts(table.column("id", "doc_id")), table.numbers(table.column("score"))
+(['001', '002'], [3.5, 4.0])
+"""
+
+import csv
+import io
+import sys
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import nullcontext
+from dataclasses import dataclass
+from os import PathLike
+from pathlib import Path
+from typing import Any, BinaryIO, NoReturn, TypeVar
+
+import orjson
+
+from eigentext.core.files import StrPath, replacing
+from eigentext.errors import InputError, some_of
+from eigentext.readers import spreadsheets
+from eigentext.readers.cells import as_text, convention_of, meanings
+from eigentext.readers.compression import decompressed, suffix_of
+from eigentext.readers.dates import DateOrder, date_readings
+from eigentext.readers.decoding import decode, decode_lines
+from eigentext.readers.delimited import delimited_rows
+from eigentext.readers.frames import frame_records, is_frame, parquet_records
+from eigentext.readers.grids import Sheet, find_header, sheet_records
+from eigentext.readers.json_records import json_lines, parse_json, records_in
+from eigentext.readers.limits import LARGEST_FILE, Unreadable, read_whole
+from eigentext.readers.names import find_name
+from eigentext.readers.numbers import number_readings
+
+T = TypeVar("T")
+TableSource = StrPath | Iterable[Mapping[str, Any]]
+
+_FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r", "\n")
+
+
+@dataclass(frozen=True)
+class Table:
+    """Rows with named columns.
+
+    Attributes:
+        name: What messages call it.
+        rows: Cells by column name, as typed: "001" stays text. Empty cells are left out.
+        places: Where each row is, such as "line 7".
+        decimal_mark: The one to assume where a column leaves it open, if any.
+    """
+
+    name: str
+    columns: list[str]
+    rows: list[dict[str, Any]]
+    places: list[str]
+    decimal_mark: str | None = "."
+
+    def __len__(self) -> int:
+        return len(self.rows)
+
+    def find(self, *usual: str, asked: str | None = None) -> str | None:
+        """The column that the user `asked` for, or else the first with a `usual` name, if any."""
+        return find_name(self.columns, usual) if asked is None else self.column(asked)
+
+    def column(self, *usual: str, asked: str | None = None, flag: str = "") -> str:
+        """Like `find`, for a column that must be there. `flag` is the option that names it."""
+        wanted = usual if asked is None else (asked,)
+        if (name := find_name(self.columns, wanted)) is None:
+            fix = f"Name the right one with {flag}." if flag else "Rename the right one."
+            raise InputError(
+                f"{self.name} has no column {' or '.join(map(repr, wanted[:3]))}, only "
+                f"{some_of([repr(name[:40]) for name in self.columns], 12) or 'none'}. {fix}"
+            )
+        return name
+
+    def texts(self, column: str, *, required: bool = False) -> list[str]:
+        """Each cell without spaces around it. An empty one is "", or an error if `required`."""
+        texts = [as_text(row.get(column)).strip() for row in self.rows]
+        if required and not all(texts):
+            self.fail(texts.index(""), f"{column!r} is empty. Fill it in or remove the row.")
+        return texts
+
+    def numbers(self, column: str) -> list[float]:
+        """Each cell as a number, whether typed 1234.5, 1,234.5 or 1 234,5."""
+        self.texts(column, required=True)
+        return [number for number in self.optional_numbers(column) if number is not None]
+
+    def optional_numbers(self, column: str) -> list[float | None]:
+        """Like `numbers`, with None for an empty cell."""
+        numbers = self._parse(
+            column, number_readings, "number", "Write it like 1234.5.", None, self.decimal_mark
+        )
+        return list(numbers)
+
+    def dates(self, column: str, order: DateOrder | None = None) -> list[str | None]:
+        """Each cell in ISO 8601, or None if empty."""
+        return self._parse(column, date_readings, "date", "Write it like 2020-12-25.", order, None)
+
+    def fail(self, index: int, message: str) -> NoReturn:
+        """Raise an error about `rows[index]` that says where it is."""
+        raise InputError(f"{self.name}, {self.places[index]}: {message}")
+
+    def _parse(
+        self,
+        column: str,
+        read: Callable[[Any], dict[str, T]],
+        kind: str,
+        fix: str,
+        stated: str | None,
+        assumed: str | None,
+    ) -> list[T | None]:
+        cells = [row.get(column) for row in self.rows]
+        readings = {i: read(cell) for i, cell in enumerate(cells) if as_text(cell).strip()}
+        convention = stated or convention_of(readings.values())
+        values: list[T | None] = [None] * len(cells)
+        for index, possible in readings.items():
+            marked = assumed and assumed in str(cells[index])
+            found = meanings(possible, convention or (assumed if marked else None))
+            if len(found) != 1:
+                fault = f"could be {found[0]} or {found[1]}" if found else f"is not a {kind}"
+                self.fail(index, f"{as_text(cells[index])[:40]!r} in {column!r} {fault}. {fix}")
+            values[index] = found[0]
+        return values
+
+
+def read_table(
+    source: TableSource, *, names: Iterable[str] = (), headerless: Sequence[str] = ()
+) -> Table:
+    """Read CSV, TSV, text, a workbook, JSON, JSON Lines or Parquet, or take dicts or a frame.
+
+    Args:
+        source: A path, "-" for standard input, dicts, or a pandas or Polars frame.
+        names: Column names that you will look for. They help to find the header and the sheet.
+        headerless: Allow a file with no header, and give its columns these names, in order.
+    """
+    if not isinstance(source, str | PathLike):
+        records = list(frame_records(source) if is_frame(source) else source)
+        if not all(isinstance(record, Mapping) for record in records):
+            raise InputError("A table is a path, a data frame or a list of dicts.")
+        return _of_records("The table", enumerate(records, 1), "record")
+    name = "Standard input" if source == "-" or source == Path("-") else str(source)
+    try:
+        with (
+            nullcontext(sys.stdin.buffer)
+            if name != str(source)
+            else Path(source).expanduser().open("rb") as stream
+        ):
+            return _read(stream, name, [*names, *headerless], headerless)
+    except InputError:
+        raise
+    except FileNotFoundError:
+        raise InputError(f"There is no file {source}.") from None
+    except Exception as error:  # each library has its own kinds for a damaged file
+        reason = getattr(error, "strerror", None) or error
+        raise InputError(f"Cannot read {name}: {reason}.") from None
+
+
+def _read(stream: BinaryIO, name: str, names: list[str], headerless: Sequence[str]) -> Table:
+    def complain(reason: str, place: str) -> None:
+        raise InputError(f"{name}, {place}: {reason}.")
+
+    stream, inner_name = decompressed(stream, name)
+    suffix, data = suffix_of(inner_name), read_whole(stream, LARGEST_FILE)
+    if data.startswith(b"PAR1") and data.endswith(b"PAR1"):
+        return _of_records(name, enumerate(parquet_records(io.BytesIO(data)), 1), "row")
+    if data.startswith((b"PK\3\4", b"\xd0\xcf\x11\xe0")):
+        sheets = list(spreadsheets.workbook_sheets(data)) or [Sheet(iter(()))]
+        fitting = (sheet for sheet in sheets if find_name(find_header(sheet, names)[0], names))
+        sheet = next(fitting, sheets[0])
+    else:
+        text = decode(data)
+        if "\0" in text:
+            raise Unreadable("it is not a table. Save it as CSV or XLSX")
+        lines = list(decode_lines(io.BytesIO(data)))
+        if suffix in (".json", ".jsonl", ".ndjson") or text.lstrip().startswith(('{"', "[{")):
+            filled = [line for line in lines if not line.isspace()]
+            if len(filled) > 1 and filled[0].startswith("{") and filled[0].rstrip().endswith("}"):
+                return _of_records(name, json_lines(lines, complain), "line")
+            value = parse_json(text) if filled else []
+            if (records := records_in(value)) is None:
+                records = _loose_records(value, names, headerless)
+            return _of_records(name, enumerate(records, 1), "record")
+        delimiter, rows = delimited_rows(lines, suffix)
+        sheet = Sheet(rows, delimiter=delimiter)
+    columns, skip = find_header(sheet, names, headerless)
+    numbered = list(sheet_records(sheet, columns, skip, complain))
+    return Table(
+        name,
+        columns,
+        [{key: _unguarded(cell) for key, cell in row.items()} for _, row in numbered],
+        [sheet.place(number) for number, _ in numbered],
+        None if sheet.delimiter == ";" else ".",
+    )
+
+
+def _loose_records(value: Any, names: list[str], headerless: Sequence[str]) -> list[dict[str, Any]]:
+    """One record alone, or JSON without names, such as {"q1": "text"} or [["a", "b"]]."""
+    if isinstance(value, dict) and (find_name(value, names) or len(headerless) < 2):
+        return [value]
+    if not headerless or not isinstance(value, dict | list):
+        raise Unreadable("it is not a list of JSON objects")
+    rows = value.items() if isinstance(value, dict) else value
+    cells = (row if isinstance(row, list | tuple) else [row] for row in rows)
+    return [dict(zip(headerless, row, strict=False)) for row in cells]
+
+
+def _of_records(name: str, records: Iterable[tuple[int, Mapping[str, Any]]], unit: str) -> Table:
+    rows, places = [], []
+    for number, record in records:
+        rows.append({str(key): cell for key, cell in record.items() if cell is not None})
+        places.append(f"{unit} {number}")
+    return Table(name, list({key: None for row in rows for key in row}), rows, places)
+
+
+def write_table(
+    path: StrPath, rows: Iterable[Mapping[str, Any]], columns: Sequence[str] = ()
+) -> None:
+    """Write CSV, or TSV or JSON Lines if the name says so. `columns` defaults to all keys."""
+    path, rows = Path(path).expanduser(), list(rows)
+    suffix = path.suffix.lower()
+    if suffix in (*spreadsheets.SUFFIXES, ".parquet"):
+        raise InputError(f"Cannot write {suffix} files. Name it .csv, which spreadsheets open.")
+    if suffix == ".json":
+        data = orjson.dumps(rows, option=orjson.OPT_SERIALIZE_NUMPY)
+    elif suffix in (".jsonl", ".ndjson"):
+        data = b"".join(
+            orjson.dumps(row, option=orjson.OPT_SERIALIZE_NUMPY) + b"\n" for row in rows
+        )
+    else:
+        text = csv_text(rows, columns, "\t" if suffix == ".tsv" else ",")
+        # Excel takes UTF-8 for a Windows code page unless it is marked.
+        data = text.encode("ascii" if text.isascii() else "utf-8-sig", "replace")
+    with replacing(path) as file:
+        file.write(data)
+
+
+def csv_text(
+    rows: Iterable[Mapping[str, Any]], columns: Sequence[str] = (), delimiter: str = ","
+) -> str:
+    """CSV in which no text can run as a formula. A list's items are joined with "; "."""
+    rows = list(rows)
+    columns = columns or list({key: None for row in rows for key in row})
+    output = io.StringIO()
+    writer = csv.writer(output, delimiter=delimiter)
+    writer.writerow(map(_guarded, columns))
+    writer.writerows([_guarded(row.get(name)) for name in columns] for row in rows)
+    return output.getvalue()
+
+
+def _guarded(cell: Any) -> Any:
+    if isinstance(cell, list | tuple):
+        cell = "; ".join(map(as_text, cell))
+    return f"'{cell}" if isinstance(cell, str) and _is_formula(cell) else cell
+
+
+def _unguarded(cell: Any) -> Any:
+    return cell[1:] if isinstance(cell, str) and cell[:1] == "'" and _is_formula(cell) else cell
+
+
+def _is_formula(text: str) -> bool:
+    return text.lstrip("' ").startswith(_FORMULA_STARTS)

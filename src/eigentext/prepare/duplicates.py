@@ -1,0 +1,123 @@
+"""Near-duplicates by wording: MinHash proposes pairs, and each is then compared exactly."""
+
+from collections.abc import Iterable
+from itertools import groupby
+from typing import NamedTuple
+
+import numpy as np
+
+from eigentext import progress
+from eigentext.core.arrays import Array
+from eigentext.core.kernel import Kernel
+from eigentext.core.options import check_share
+from eigentext.core.parallel import ordered_map, slices, use_threads
+from eigentext.core.sparse import Shard
+from eigentext.prepare.wording import Wording
+from eigentext.text.shingles import shingles
+
+NEAR = 0.87  # two copies that each have 5% of their words changed still pass
+_HASHES = 96
+_MULTIPLIERS = np.random.default_rng(0).integers(1 << 32, size=_HASHES, dtype=np.uint32) | 1
+_EDGE = np.zeros(1, np.uint32)  # stands before the first word and after the last
+_SLACK = 0.2  # four standard errors of MinHash's estimate
+
+
+class Originals(NamedTuple):
+    """For each text, the earlier one that it duplicates, or else itself, and their resemblance."""
+
+    rows: Array
+    resemblances: Array
+
+
+def find_originals(texts: Iterable[str] | Wording, threshold: float = NEAR) -> Originals:
+    """Match each text to the earlier original that it resembles most, if that reaches `threshold`.
+
+    An original is never itself a duplicate, so chains of small changes do not join unlike texts.
+
+    Example:
+        >>> find_originals(["The ship left port.", "Rain fell.", "the ship left port"]).rows
+        array([0, 1, 0])
+    """
+    check_share("threshold", threshold)
+    with use_threads():
+        wording = texts if isinstance(texts, Wording) else Wording(texts)
+        originals = Originals(np.arange(wording.height), np.ones(wording.height))
+        with progress.stage("Comparing"):
+            pairs = _candidates(wording, threshold)
+            for row, own_pairs in groupby(pairs.tolist(), lambda pair: pair[0]):
+                own = word_pairs(wording[row])
+                others = sorted({int(originals.rows[earlier]) for _, earlier in own_pairs})
+                scores = [_resemblance(own, word_pairs(wording[other])) for other in others]
+                if (best := max(scores)) >= threshold:
+                    originals.rows[row] = others[scores.index(best)]
+                    originals.resemblances[row] = best
+    return originals
+
+
+def resemblance(first: str, second: str) -> float:
+    """About the share of words that two texts have in common, in the same order."""
+    wording = Wording([first, second])
+    return _resemblance(word_pairs(wording[0]), word_pairs(wording[1]))
+
+
+def word_pairs(words: Array) -> Array:
+    """Each pair of neighbouring words, sorted, with its repeats made distinct."""
+    pairs = np.sort(shingles(np.concatenate([_EDGE, words, _EDGE]), 2))
+    distinct: Array = pairs + (np.arange(len(pairs)) - pairs.searchsorted(pairs) << 32)
+    return distinct
+
+
+def _resemblance(first: Array, second: Array) -> float:
+    """A changed word spoils two pairs, hence the root of the pairs' Dice coefficient."""
+    common = len(np.intersect1d(first, second, assume_unique=True))
+    return float(np.sqrt(2 * common / (len(first) + len(second))))
+
+
+def _candidates(wording: Wording, threshold: float) -> Array:
+    """Sorted pairs of a text and an earlier one: at most three for each band of the signature."""
+    rows = np.flatnonzero(wording.lengths)
+    if len(rows) < 2:
+        return np.zeros((0, 2), int)
+    signatures = np.concatenate(list(ordered_map(_signatures, wording.shards)))[rows]
+    jaccard = threshold**2 / (2 - threshold**2)
+    band = 4 if jaccard > 0.6 else 3 if jaccard > 0.45 else 2
+
+    def pairs_in(columns: slice) -> Array:
+        keys = signatures[:, columns] @ _MULTIPLIERS[columns]
+        packed = np.sort(keys.astype(np.uint64) << np.uint64(32) | np.arange(len(keys), dtype="u8"))
+        keys, order = packed >> np.uint64(32), packed.astype(np.uint32).astype(np.int64)
+        later = np.flatnonzero(keys[1:] == keys[:-1]) + 1
+        first = keys.searchsorted(keys[later])
+        earlier = np.stack([first, later - 1, np.maximum(later - 2, first)])
+        return np.unique(order[later] * len(rows) + order[earlier])
+
+    codes = np.unique(np.concatenate(list(ordered_map(pairs_in, slices(_HASHES, band)))))
+    later, earlier = np.divmod(codes, len(rows))
+    likely = np.zeros(len(codes), bool)
+    for part in slices(len(codes), 10_000):
+        agreement = (signatures[later[part]] == signatures[earlier[part]]).mean(axis=1)
+        likely[part] = agreement >= jaccard - _SLACK
+    return np.column_stack([rows[later[likely]], rows[earlier[likely]]])
+
+
+def _signatures(shard: Shard) -> Array:
+    """For each text, the least value of each hash function over its word pairs."""
+    pairs = shingles(np.insert(shard.columns, shard.offsets, _EDGE), 2)
+    pairs ^= pairs >> np.uint32(16)
+    offsets = shard.offsets + np.arange(shard.height + 1)
+    if not _least_hashes.worth_compiling(len(pairs)):
+        return np.minimum.reduceat(pairs[:, None] * _MULTIPLIERS, offsets[:-1])
+    least = np.full((shard.height, _HASHES), 0xFFFFFFFF, np.uint32)
+    _least_hashes(pairs, offsets, _MULTIPLIERS, least)
+    return least
+
+
+@Kernel
+def _least_hashes(pairs: Array, offsets: Array, multipliers: Array, least: Array) -> None:
+    for row in range(len(least)):
+        own = pairs[offsets[row] : offsets[row + 1]]
+        for function in range(len(multipliers)):
+            value, multiplier = least[row, function], multipliers[function]
+            for place in range(len(own)):
+                value = min(value, np.uint32(own[place] * multiplier))
+            least[row, function] = value

@@ -1,0 +1,70 @@
+"""Texts as sequences of hashed words, for comparing their wording and not their meaning."""
+
+import unicodedata
+from collections.abc import Iterable
+from typing import Any
+
+import numpy as np
+
+from eigentext import progress
+from eigentext.core.arrays import Array, offsets_of
+from eigentext.core.batches import batches_by_size
+from eigentext.core.kernel import Kernel
+from eigentext.core.parallel import ordered_map
+from eigentext.core.sparse import Shard, SparseMatrix
+from eigentext.text.analysis import encode
+from eigentext.text.words import PADDING, word_spans
+
+_SHARD_CHARACTERS = 1 << 20
+
+
+class Wording(SparseMatrix):
+    """A row per text, whose columns are hashes of all its words, in order."""
+
+    def __init__(self, texts: Iterable[str]) -> None:
+        shards = []
+        with progress.stage("Reading") as advance:
+            for shard in ordered_map(_hashed, batches_by_size(texts, len, _SHARD_CHARACTERS)):
+                shards.append(shard)
+                advance(shard.height)
+        super().__init__(shards, 1 << 32)
+        self.lengths = np.concatenate([np.zeros(0, int), *(np.diff(s.offsets) for s in shards)])
+
+    def __getitem__(self, row: int) -> Array:
+        number = int(self.first_rows.searchsorted(row, side="right")) - 1
+        shard, row = self.shards[number], row - self.first_rows[number]
+        return shard.columns[shard.offsets[row] : shard.offsets[row + 1]]
+
+
+def excerpt(text: str, start: int, stop: int) -> str:
+    """The part of a text that holds the words `start:stop` of its row in a `Wording`."""
+    data = _composed(text) + PADDING
+    starts, ends = word_spans(data, tokens=False)
+    return data[starts[start:stop].min() : ends[start:stop].max()].decode()
+
+
+def _composed(text: str) -> bytes:
+    return encode(unicodedata.normalize("NFC", text))
+
+
+def _hashed(texts: list[str]) -> Shard:
+    encoded = [_composed(text) for text in texts]
+    data = b"\n".join([*encoded, PADDING])
+    starts, ends = word_spans(data, tokens=False)
+    hashes = np.empty(len(starts), np.uint32)
+    if _hash_words.worth_compiling(len(data)):
+        _hash_words(np.frombuffer(data, np.uint8), starts, ends, hashes)
+    else:
+        _hash_words.plain(data, starts.tolist(), ends.tolist(), hashes)
+    text_starts = offsets_of([len(text) + 1 for text in encoded]).astype(np.uint32)
+    return Shard(starts.searchsorted(text_starts), hashes, np.broadcast_to(True, len(hashes)))
+
+
+@Kernel
+def _hash_words(text: Any, starts: Any, ends: Any, hashes: Array) -> None:
+    """FNV-1a, over bytes in which the ASCII capitals are lowered."""
+    for word in range(len(starts)):
+        value = 0x811C9DC5
+        for place in range(starts[word], ends[word]):
+            value = (value ^ (text[place] | (text[place] < 0x80) << 5)) * 0x01000193 & 0xFFFFFFFF
+        hashes[word] = value ^ value >> 15

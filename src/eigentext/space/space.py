@@ -80,12 +80,17 @@ class Space:
 
     @property
     def term_vectors(self) -> Vectors:
-        """U, of shape (terms, dims). Terms are compared after scaling by `singular_values`."""
+        """U, of shape (terms, dims). Terms are compared after scaling by `term_scales`."""
         return read_only(self.model.vectors)
 
     @property
     def singular_values(self) -> Array:
         return read_only(self.model.singular_values)
+
+    @cached_property
+    def term_scales(self) -> Array:
+        """The root of S. With S itself the first few dimensions drown what tells words apart."""
+        return read_only(np.sqrt(self.model.singular_values))
 
     def __repr__(self) -> str:
         return f"<Space: {len(self.model.terms):,} terms, {self.dims} dimensions>"
@@ -109,15 +114,17 @@ class Space:
         return weigh(known, self.settings.local_weight, weights)
 
     def similarity(self, first: Text, second: Text, *, dims: int | None = None) -> float:
-        """The cosine of two words or texts. It is 0, with a warning, if either is unknown."""
+        """How alike two words or texts are, from -1 to 1.
+
+        It is 0, with a warning, if the space knows no word of either.
+        """
+        from eigentext.space.similarity import meanings
+
         counts = count_terms([first, second], self.settings)
-        vectors = self._known_vectors(counts, dims)
-        if all(
-            (np.diff(shard.offsets) == 1).all() for shard in counts.matrix.shards
-        ):  # two terms, which compare in US
-            vectors = vectors * self.model.singular_values[: vectors.shape[1]]
-        one, other = unit_length(vectors)
-        return float(np.clip(one @ other, -1, 1))
+        both = meanings(self, counts, dims)
+        if not both.known.all():
+            self._warn_unknown(counts)
+        return both.of_two()
 
     def neighbors(self, text: Text, n: int = 10, *, dims: int | None = None) -> list[Neighbor]:
         """The n terms nearest a word or text, leaving out its own."""
@@ -128,7 +135,7 @@ class Space:
     def terms_near(self, vector: Vectors, n: int, exclude: Array | None = None) -> list[Neighbor]:
         """The n terms nearest an encoded text, in as many dimensions as the vector has."""
         options.check_count("n", n)
-        scales = self.model.singular_values[: len(vector)]
+        scales = self.term_scales[: len(vector)]
         vectors = self.model.vectors[:, : len(vector)]
         whole = len(vector) == self.dims
         inverse_norms = self._inverse_term_norms if whole else inverse_scaled_norms(vectors, scales)
@@ -150,14 +157,17 @@ class Space:
     def _known_vectors(self, counts: Counts, dims: int | None) -> Vectors:
         vectors = self.project(counts)[:, : self.usable_dims(dims)]
         if not vectors.any(axis=1).all():
-            unknown = counts.words.take(np.flatnonzero(self.model.terms.find_all(counts.terms) < 0))
-            cause = f": {some_of(list(unknown))}" if len(unknown) else "."
-            warn(f"The space has no vector for this text{cause}")
+            self._warn_unknown(counts)
         return vectors
+
+    def _warn_unknown(self, counts: Counts) -> None:
+        unknown = counts.words.take(np.flatnonzero(self.model.terms.find_all(counts.terms) < 0))
+        cause = f": {some_of(list(unknown))}" if len(unknown) else "."
+        warn(f"The space has no vector for this text{cause}")
 
     @cached_property
     def _inverse_term_norms(self) -> Array:
-        return inverse_scaled_norms(self.model.vectors, self.model.singular_values)
+        return inverse_scaled_norms(self.model.vectors, self.term_scales)
 
 
 ROUNDING = 1e-5  # a cosine this small is a float32's way of saying 0

@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     from eigentext.errors import EigentextWarning as EigentextWarning
     from eigentext.estimator import LSI as LSI
     from eigentext.linalg.scipy_input import truncated_svd as truncated_svd
+    from eigentext.prepare.units import find_entities as find_entities
     from eigentext.readers.sources import read as read
     from eigentext.space.space import Space as Space
 
@@ -21,6 +22,7 @@ _MODULES = {
     "EigentextWarning": "errors",
     "LSI": "estimator",
     "Space": "space.space",
+    "find_entities": "prepare.units",
     "read": "readers.sources",
     "truncated_svd": "linalg.scipy_input",
 }

@@ -36,6 +36,8 @@ class LSI(TransformerMixin, BaseEstimator):  # type: ignore[misc]
         language: str = Settings.language,
         stop_words: Iterable[str] | None = Settings.stop_words,
         stem: bool = Settings.stem,
+        entities: bool = Settings.entities,
+        phrases: bool = Settings.phrases,
         method: Method = Settings.method,
         local_weight: LocalWeight = Settings.local_weight,
         global_weight: GlobalWeight = Settings.global_weight,

@@ -37,11 +37,19 @@ class SpaceFlags(Flags, Settings):
     """
     Attributes:
         stop_words: A file of words to ignore, in place of the language's own list.
+        entity_lists: Your own names: a table with the columns name and kind, or KIND=FILE with a
+            name on each line. Repeat it for more.
     """
 
     stop_words: Path | None = None  # type: ignore[assignment]
+    entity_lists: Annotated[list[str], Parameter(name="--entity-list")] = ()  # type: ignore[assignment]
 
     def __post_init__(self) -> None:
+        if self.entity_lists:
+            from eigentext.readers.name_lists import read_name_list
+
+            pairs = [pair for source in self.entity_lists for pair in read_name_list(source)]
+            object.__setattr__(self, "entity_lists", pairs)
         if self.stop_words is not None:
             lines = decode(self.stop_words.read_bytes()).splitlines()
             words = " ".join(line.partition("#")[0] for line in lines)

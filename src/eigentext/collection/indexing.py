@@ -3,6 +3,7 @@
 from array import array
 from collections.abc import Iterable, Iterator
 from functools import partial
+from itertools import chain
 from pathlib import Path
 from typing import NamedTuple, cast
 
@@ -43,7 +44,7 @@ class Counted(NamedTuple):
             return ()
         name = new_file_name("segment")
         weighted = weighted or space.weigh(self.counts)
-        write_segment(folder / name, self.passages, self.counts, weighted, space)
+        write_segment(folder / name, self.passages, self.counts.for_keywords(), weighted, space)
         return (name,)
 
     def write_with_space(self, folder: Path, space: Space, weighted: Weighted | None) -> list[str]:
@@ -56,13 +57,18 @@ class Counted(NamedTuple):
 def count_passages(documents: Iterable[KeyedText], analysis: Analysis, split: str) -> Counted:
     places = array("q")
 
-    def passage_texts() -> Iterator[str]:
-        for key, title, text in documents:
-            for start, end in passage_spans(text, cast(Split, split)):
-                places.extend((key, start, end))
-                yield indexed_text(title, text, start, end)
+    def passage_texts(document: KeyedText) -> Iterator[str]:
+        key, title, text = document
+        for start, end in passage_spans(text, cast(Split, split)):
+            places.extend((key, start, end))
+            yield indexed_text(title, text, start, end)
 
-    counts = count_terms(passage_texts(), analysis)
+    if analysis.wants_units:
+        from eigentext.prepare.units import count_with_units
+
+        counts = count_with_units(map(list, map(passage_texts, documents)), analysis)
+    else:
+        counts = count_terms(chain.from_iterable(map(passage_texts, documents)), analysis)
     keys, starts, ends = np.array(places, np.int64).reshape(-1, 3).T
     return Counted(Passages(keys, starts.astype(np.uint32), ends.astype(np.uint32)), counts)
 

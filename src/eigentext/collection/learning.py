@@ -1,6 +1,7 @@
 """Where a collection's space comes from: its documents, other texts, or a file."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
@@ -68,7 +69,9 @@ class Learning:
             return self._supplied, None
         counts = self._sample(counted)
         if self.background is not None:
-            hidden = count_terms(self._background_texts(self.background), self.settings)
+            # Units are learned from the open documents alone, since their tables are stored.
+            analysis = self.settings.with_units(counts.marked.units if counts.marked else None)
+            hidden = count_terms(self._background_texts(self.background), analysis)
             return Space(train_with_background(counts, hidden, self.settings)), None
         model, weighted = train_model(counts, self.settings)
         return Space(model), weighted if counts is counted.counts else None
@@ -93,7 +96,7 @@ class Learning:
             return counted.counts
         chosen = np.random.default_rng(self.settings.seed).choice(keys, size, replace=False)
         matrix = counted.counts.matrix.select_rows(np.isin(counted.passages.keys, chosen))
-        return Counts(matrix, counted.counts.terms, counted.counts.words)
+        return replace(counted.counts, matrix=matrix)
 
     def _background_texts(self, source: Source) -> Iterator[str]:
         """Whole documents. Messages about them could quote names or text, so only count those."""

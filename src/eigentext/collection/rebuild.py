@@ -62,7 +62,7 @@ def rebuild(
             settings=asdict(learning.analysis),
             **asdict(learning.options),
         )
-        _reindex(store, planned, learning.learn, store.writing())
+        _reindex(store, planned, learning.analysis, learning.learn, store.writing())
 
 
 def compact(store: Store) -> None:
@@ -76,7 +76,9 @@ def compact(store: Store) -> None:
                 space, counted.counts
             ), None
 
-        _reindex(store, manifest, kept_space, nullcontext())
+        _reindex(
+            store, manifest, _stored_space(store, manifest).settings, kept_space, nullcontext()
+        )
         with store.changing() as catalogue:
             catalogue.forget_removed()
         store.close()  # unmaps the old files, which Windows would otherwise keep
@@ -90,17 +92,19 @@ def compact(store: Store) -> None:
 def _reindex(
     store: Store,
     planned: Manifest,
+    settings: Settings,
     get_space: Callable[[Counted], tuple[Space, Weighted | None]],
     write_lock: AbstractContextManager[None],
 ) -> None:
-    folder, settings = store.folder, Settings(**planned.settings)
+    folder = store.folder
     counted = count_passages(stored_texts(store, 0, planned.next_key), settings, planned.split)
     space, weighted = get_space(counted)
     space_name, *segments = counted.write_with_space(folder.staging, space, weighted)
     with write_lock:
         now = store.manifest()
         meanwhile = stored_texts(store, planned.next_key, now.next_key)
-        segments += count_passages(meanwhile, settings, planned.split).write(folder.staging, space)
+        caught_up = count_passages(meanwhile, space.settings, planned.split)
+        segments += caught_up.write(folder.staging, space)
         for name in (space_name, *segments):
             (folder.staging / name).replace(folder.arrays / name)
         sync(folder.arrays)
@@ -125,6 +129,10 @@ def _stored_space(store: Store, manifest: Manifest) -> Space:
 def _restricted(space: Space, counts: Counts) -> Space:
     """The space with only the terms that `counts` has, spelled as they are there."""
     model = space.model
+    if counts.marked:
+        from eigentext.prepare.units import restricted
+
+        model = replace(model, units=restricted(counts.marked.units, counts.marked.text))
     columns = StringIndex(counts.terms).find_all(model.terms.strings)
     rows = np.flatnonzero(columns >= 0)
     terms, words = StringIndex(model.terms.strings.take(rows)), counts.words.take(columns[rows])

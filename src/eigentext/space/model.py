@@ -10,6 +10,7 @@ from eigentext.core import arrayfile
 from eigentext.core.arrays import Array, Vectors
 from eigentext.core.strings import StringIndex, Strings
 from eigentext.space.settings import Settings
+from eigentext.text.units import Units
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,6 +25,7 @@ class Model:
         singular_values: S, falling.
         texts: How many texts it was trained on.
         error: The error that the SVD reached.
+        units: The names, phrases and senses that are terms, if the settings ask for any.
     """
 
     settings: Settings
@@ -34,6 +36,7 @@ class Model:
     singular_values: Array
     texts: int
     error: float
+    units: Units | None = None
 
 
 def write_model(model: Model, path: Path) -> None:
@@ -44,6 +47,7 @@ def write_model(model: Model, path: Path) -> None:
         "weights": model.weights,
         "singular_values": model.singular_values,
         "vectors": model.vectors,
+        **(model.units.to_arrays() if model.units else {}),
     }
     arrayfile.write(path, "space", meta, arrays)
 
@@ -67,9 +71,10 @@ def load_model(path: Path) -> Model:
             and all(_is_sound(strings, terms) for strings in (model.terms.strings, model.words))
             and np.array_equal(model.terms.hashes, StringIndex(model.terms.strings).hashes)
             and model.terms.hashes.dtype == np.uint64
+            and (model.units is None or model.units.is_sound())
         ):
             return model
-    except (KeyError, TypeError, ValueError, AttributeError, OverflowError):
+    except (KeyError, TypeError, ValueError, AttributeError, OverflowError, IndexError):
         pass
     raise arrayfile.damaged(path, "its parts do not make a space")
 
@@ -84,6 +89,7 @@ def _model(meta: dict[str, Any], arrays: dict[str, Array]) -> Model:
         singular_values=arrays["singular_values"],
         texts=int(meta["texts"]),
         error=float(meta["error"]),
+        units=Units.from_arrays(arrays),
     )
 
 

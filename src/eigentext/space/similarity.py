@@ -97,6 +97,8 @@ def meanings(
         vectors[:, 0] = 0
     as_terms = unit_length(vectors * space.term_scales[: vectors.shape[1]])
     sizes = np.concatenate([np.zeros(0, int), *(np.diff(s.offsets) for s in counts.matrix.shards)])
+    if counts.marked:
+        sizes[counts.marked.is_one_unit] = 1
     if geometry != "auto":
         latent = as_terms if geometry == "terms" else unit_length(vectors)
         nothing = Shard(np.zeros(len(sizes) + 1, int), np.zeros(0, "u4"), np.zeros(0, "f4"))

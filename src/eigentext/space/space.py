@@ -65,9 +65,10 @@ class Space:
     def save(self, path: StrPath) -> None:
         write_model(self.model, Path(path).expanduser())
 
-    @property
+    @cached_property
     def settings(self) -> Settings:
-        return self.model.settings
+        """With them, `count_terms` treats any text as the training texts were treated."""
+        return self.model.settings.with_units(self.model.units)
 
     @property
     def dims(self) -> int:
@@ -100,6 +101,7 @@ class Space:
     ) -> Vectors:
         """Fold texts in: a float32 row for each, which is zero if it has no known word."""
         analysis = replace(self.settings, language=language) if language else self.settings
+        analysis = analysis.with_units(self.model.units)
         with use_threads(threads):
             return self.project(count_terms(texts, analysis))
 
@@ -142,8 +144,17 @@ class Space:
         scores = vectors @ (unit_length(vector * scales) * scales) * inverse_norms
         if exclude is not None:
             scores[exclude] = 0
-        best = [row for row in top_k(scores, n).tolist() if scores[row] > ROUNDING]
-        return [Neighbor(self.model.words[row], min(float(scores[row]), 1.0)) for row in best]
+        # A name of one word is a term twice over, and is listed once.
+        words, copies = self.model.words, 3 if self.model.units else 1
+        seen = (
+            {words[row].lower() for row in exclude} if copies > 1 and exclude is not None else set()
+        )
+        found = []
+        for row in top_k(scores, copies * n).tolist():
+            if scores[row] > ROUNDING and (copies == 1 or words[row].lower() not in seen):
+                seen.add(words[row].lower())
+                found.append(Neighbor(words[row], min(float(scores[row]), 1.0)))
+        return found[:n]
 
     def usable_dims(self, dims: int | None) -> int:
         """How many leading dimensions a request for `dims` gets."""
@@ -189,4 +200,8 @@ def count_for_training(texts: Iterable[Text], keywords: dict[str, Any]) -> tuple
     first = list(islice(remaining, 1))
     if first and not isinstance(first[0], str):
         settings = replace(settings, tokens=keywords.get("tokens", True))
+    if settings.wants_units:
+        from eigentext.prepare.units import count_with_units
+
+        return count_with_units(([text] for text in chain(first, remaining)), settings), settings
     return count_terms(chain(first, remaining), settings), settings

@@ -52,6 +52,7 @@ def train_model(counts: Counts, settings: Settings) -> tuple[Model, Weighted]:
         singular_values=values.astype(np.float32),
         texts=matrix.height,
         error=error,
+        units=counts.marked.units if counts.marked else None,
     )
     return model, weighted
 
@@ -68,9 +69,14 @@ def choose_terms(counts: Counts, settings: Settings) -> Array:
     elif texts > _TINY and np.count_nonzero(shared := allowed & (frequencies > 1)) > _TINY:
         allowed = shared
     columns = np.flatnonzero(allowed)
+    columns = columns[np.argsort(-frequencies[columns], kind="stable")[: settings.max_terms]]
+    if counts.marked:  # entities are never pruned
+        entities = counts.marked.entities
+        columns = np.union1d(columns, entities[frequencies[entities] > 0])
+        columns = columns[np.argsort(-frequencies[columns], kind="stable")]
     if not len(columns):
         raise InputError(
             f"Pruning left none of the {plural(len(frequencies), 'term')}. "
             "Lower min_documents or min_occurrences, or raise max_share."
         )
-    return columns[np.argsort(-frequencies[columns], kind="stable")[: settings.max_terms]]
+    return columns

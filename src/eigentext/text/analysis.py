@@ -1,9 +1,10 @@
 """How words become terms. Documents and queries both pass through here."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from copy import copy
 from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 import Stemmer
@@ -12,6 +13,7 @@ from eigentext.errors import InputError
 from eigentext.text.folding import fold, shown
 from eigentext.text.languages import STEMMED, language_name
 from eigentext.text.stopwords import STOP_WORDS
+from eigentext.text.units import Units, kind_name
 from eigentext.text.words import PADDING, word_spans
 
 Text = str | Sequence[str]  # running text, or ready-made tokens
@@ -37,12 +39,20 @@ class Analysis:
         stop_words: Words to ignore, in place of the language's own list.
         stem: Count the forms of a word (run, runs, running) as one term.
         tokens: The text is ready-made tokens between spaces; take them exactly as they are.
+        entities: Find people, organisations and locations, and count each name as one term.
+        entity_lists: Your own names to count as terms, by kind, such as {"drug": ["aspirin"]}.
+        spacy: The name or folder of a spaCy pipeline to find the entities with.
+        phrases: Count as one term each phrase that means more than its words do.
     """
 
     language: str = "english"
     stop_words: tuple[str, ...] | None = None
     stem: bool = True
     tokens: bool = False
+    entities: bool = False
+    entity_lists: tuple[tuple[str, str], ...] = ()
+    spacy: str | None = None
+    phrases: bool = False
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "language", language_name(self.language))
@@ -53,6 +63,30 @@ class Analysis:
         if self.stop_words is not None:
             words = {word for entry in self.stop_words for word in entry.split()}
             object.__setattr__(self, "stop_words", tuple(sorted(words)))
+        object.__setattr__(self, "entity_lists", _kinds_and_names(self.entity_lists))
+        if self.spacy is not None:
+            object.__setattr__(self, "spacy", str(self.spacy))
+            object.__setattr__(self, "entities", True)
+        for name in ("entities", "phrases"):
+            if not isinstance(getattr(self, name), bool):
+                raise InputError(f"{name} must be True or False, not {getattr(self, name)!r}.")
+        if self.tokens and self.wants_units:
+            raise InputError("Ready-made tokens are taken as they are, so they have no units.")
+
+    @property
+    def wants_units(self) -> bool:
+        return bool(self.entities or self.entity_lists or self.phrases)
+
+    @property
+    def units(self) -> Units | None:
+        """What was learned of units, if this is the analysis of a trained space."""
+        units: Units | None = vars(self).get("_units")
+        return units
+
+    def with_units(self, units: Units | None) -> Self:
+        bound = copy(self)
+        vars(bound)["_units"] = units
+        return bound
 
     def terms_of(self, words: list[str]) -> list[str]:
         """The term of each word, or "" for one that is ignored."""
@@ -72,15 +106,19 @@ class Analysis:
 
     def words(self, text: str) -> list[Word]:
         """Every word of a text, with its term and its place in characters."""
+        spans = self.spans(text)
+        terms = self.terms_of([text[start:end] for start, end in zip(*spans, strict=True)])
+        return list(map(Word, terms, *spans))
+
+    def spans(self, text: str) -> tuple[list[int], list[int]]:
+        """Where each word starts, and where each ends, in characters."""
         data = encode(text) + PADDING
         starts, ends = word_spans(data, self.tokens)
         if not text.isascii():
             is_first_byte = np.frombuffer(data, np.uint8) & 0xC0 != 0x80
             character = np.cumsum(is_first_byte) - 1
             starts, ends = character[starts], character[ends]
-        spans = starts.tolist(), ends.tolist()
-        terms = self.terms_of([text[start:end] for start, end in zip(*spans, strict=True)])
-        return list(map(Word, terms, *spans))
+        return starts.tolist(), ends.tolist()
 
     @cached_property
     def _ignored(self) -> frozenset[str]:
@@ -88,6 +126,17 @@ class Analysis:
             return frozenset(self.stop_words or ())
         built_in = STOP_WORDS.get(self.language, "").split()
         return frozenset(fold(built_in if self.stop_words is None else list(self.stop_words)))
+
+
+def _kinds_and_names(lists: Any) -> tuple[tuple[str, str], ...]:
+    if isinstance(lists, Mapping) and not any(isinstance(names, str) for names in lists.values()):
+        lists = [(kind, name) for kind, names in lists.items() for name in names]
+    if not isinstance(lists, list | tuple) or not all(
+        isinstance(pair, list | tuple) and [type(item) for item in pair] == [str, str]
+        for pair in lists
+    ):
+        raise InputError('entity_lists takes a list of names for each kind: {"drug": ["aspirin"]}.')
+    return tuple(dict.fromkeys((kind_name(kind), " ".join(name.split())) for kind, name in lists))
 
 
 def encode(text: str) -> bytes:

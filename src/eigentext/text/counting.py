@@ -4,11 +4,11 @@ Threads cut each shard of text into words and number them. The calling thread th
 the words that no earlier shard had, so folding and stemming happen once per distinct word.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import partial
 from itertools import chain, islice
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
@@ -21,8 +21,12 @@ from eigentext.core.sparse import Shard, SparseMatrix
 from eigentext.core.strings import Strings
 from eigentext.errors import InputError
 from eigentext.text.analysis import Analysis, Text, as_string, encode
+from eigentext.text.gaps import find_gaps
 from eigentext.text.numbering import Numbering, PlainNumbering
 from eigentext.text.words import PADDING, find_words, word_spans
+
+if TYPE_CHECKING:
+    from eigentext.text.unit_counting import Marked
 
 SHARD_BYTES = 4 << 20
 LARGEST_TEXT = 1 << 30  # offsets within a shard are 32-bit
@@ -36,11 +40,17 @@ class Counts:
         matrix: The counts, as float32.
         terms: The term of each column, in order of first appearance.
         words: The commonest spelling of each term, which is what people are shown.
+        marked: What was found beside words, if the analysis has units.
     """
 
     matrix: SparseMatrix
     terms: Strings
     words: Strings
+    marked: "Marked | None" = None
+
+    def for_keywords(self) -> "Counts":
+        """With the words inside units counted in full, as the space does not count them."""
+        return Counts(self.marked.whole, self.terms, self.words) if self.marked else self
 
 
 class _Tokens(NamedTuple):
@@ -50,25 +60,38 @@ class _Tokens(NamedTuple):
     text_offsets: Array
     distinct: Strings
     frequencies: Array
+    gaps: Array
 
 
 def count_terms(texts: Iterable[Text], analysis: Analysis) -> Counts:
     """Count the terms of `texts`, which is read once."""
     if isinstance(texts, str | bytes):
         raise InputError("Expected several texts but got one string. Put it in a list.")
-    batches = batches_by_size(map(_encoded, texts), len, SHARD_BYTES)
-    first = list(islice(batches, 2))
-    compiled = find_words.worth_compiling(sum(len(text) for batch in first for text in batch))
-    numbering = Numbering if compiled else PlainNumbering
-    vocabulary = _Vocabulary(analysis, numbering)
-    tokenised = ordered_map(partial(_tokenise, analysis, numbering), chain(first, batches))
+    if analysis.units is not None:
+        from eigentext.text.unit_counting import count_known_units
+
+        return count_known_units(([text] for text in texts), analysis, analysis.units)
+    vocabulary, tokenised = tokenise(texts, analysis)
     shards = []
     with progress.stage("Reading") as advance:
-        for shard in ordered_map(_count, ((t, vocabulary.columns_of(t)) for t in tokenised)):
+        jobs = ((t.numbers, t.text_offsets, vocabulary.columns_of(t)) for t in tokenised)
+        for shard in ordered_map(count_rows, jobs):
             shards += shard.split()
             advance(shard.height)
     terms = vocabulary.terms()
     return Counts(SparseMatrix(shards, len(terms)), terms, vocabulary.commonest_words())
+
+
+def tokenise(
+    texts: Iterable[Text], analysis: Analysis, with_gaps: bool = False
+) -> tuple["_Vocabulary", Iterator[_Tokens]]:
+    """An empty vocabulary, and the words of each shard, which are to be added to it in order."""
+    batches = batches_by_size(map(_encoded, texts), len, SHARD_BYTES)
+    first = list(islice(batches, 2))
+    compiled = find_words.worth_compiling(sum(len(text) for batch in first for text in batch))
+    numbering = Numbering if compiled else PlainNumbering
+    job = partial(_tokenise, analysis, numbering, with_gaps)
+    return _Vocabulary(analysis, numbering), ordered_map(job, chain(first, batches))
 
 
 def _encoded(text: Text) -> bytes:
@@ -79,7 +102,7 @@ def _encoded(text: Text) -> bytes:
 
 
 def _tokenise(
-    analysis: Analysis, kind: type[Numbering | PlainNumbering], batch: list[bytes]
+    analysis: Analysis, kind: type[Numbering | PlainNumbering], with_gaps: bool, batch: list[bytes]
 ) -> _Tokens:
     text = b"\n".join([*batch, PADDING])
     starts, ends = word_spans(text, analysis.tokens)
@@ -88,7 +111,8 @@ def _tokenise(
     # Spans are only nearly sorted, but none is out of order across the end of a text.
     text_starts = offsets_of([len(data) + 1 for data in batch]).astype(np.uint32)
     text_offsets = np.searchsorted(starts, text_starts)
-    return _Tokens(numbers, text_offsets, numbering.strings(), np.bincount(numbers))
+    gaps = find_gaps(text, starts, ends, text_starts) if with_gaps else np.zeros(0, np.uint8)
+    return _Tokens(numbers, text_offsets, numbering.strings(), np.bincount(numbers), gaps)
 
 
 class _Vocabulary:
@@ -103,6 +127,11 @@ class _Vocabulary:
         self._frequencies = np.zeros(0, np.int64)
 
     def columns_of(self, tokens: _Tokens) -> Array:
+        words = self.number(tokens)
+        return self._columns.take(words)
+
+    def number(self, tokens: _Tokens) -> Array:
+        """Add a shard's distinct words, and give the number of each among all words."""
         known = self._words.count
         words = self._words.number_strings(tokens.distinct)
         if self._words.count > len(self._columns):
@@ -113,7 +142,12 @@ class _Vocabulary:
         numbers = self._terms.number_strings(new_terms)
         self._columns[known : self._words.count] = numbers.view(np.int32) - 1
         np.add.at(self._frequencies, words, tokens.frequencies)
-        return self._columns.take(words)
+        return words
+
+    def words(self) -> tuple[Strings, Array, Array]:
+        """Each word, its frequency and its column."""
+        count = self._words.count
+        return self._words.strings(), self._frequencies[:count], self._columns[:count]
 
     def terms(self) -> Strings:
         return self._terms.strings(1)
@@ -129,14 +163,14 @@ class _Vocabulary:
         return Strings.from_lines(np.frombuffer(shown.encode(), np.uint8))
 
 
-def _count(job: tuple[_Tokens, Array]) -> Shard:
-    tokens, column_of_word = job
-    size = len(tokens.numbers)
-    offsets = np.zeros(len(tokens.text_offsets), np.int64)
+def count_rows(job: tuple[Array, Array, Array]) -> Shard:
+    words, text_offsets, column_of_word = job
+    size = len(words)
+    offsets = np.zeros(len(text_offsets), np.int64)
     columns, counts = np.empty(size, np.uint32), np.empty(size, np.float32)
     last_entry = np.zeros(column_of_word.max(initial=0) + 1, np.int32)
     _count_rows.sized(size)(
-        tokens.numbers, tokens.text_offsets, column_of_word, last_entry, offsets, columns, counts
+        words, text_offsets, column_of_word, last_entry, offsets, columns, counts
     )
     return Shard(offsets, columns[: offsets[-1]].copy(), counts[: offsets[-1]].copy())
 

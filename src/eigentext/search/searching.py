@@ -1,47 +1,140 @@
-"""Ranking documents by concept, by keyword, or by both."""
+"""Searching a collection, one query at a time or many together."""
+
+from collections.abc import Iterable, Iterator
+from itertools import islice
 
 import numpy as np
 
-from eigentext.core.arrays import reciprocal, row_norms, unit_length
-from eigentext.document import indexed_text
-from eigentext.linalg.topk import top_k
+from eigentext import progress
+from eigentext.core.arrays import Array
+from eigentext.errors import InputError
+from eigentext.search.clues import bags_of
+from eigentext.search.concept import Concept
+from eigentext.search.constants import Constants
 from eigentext.search.options import SearchOptions
-from eigentext.search.query import Query
-from eigentext.search.results import Hit, Hits
-from eigentext.space.space import ROUNDING
-from eigentext.space.weighting import idf
+from eigentext.search.plan import Plan
+from eigentext.search.query import Query, Words
+from eigentext.search.ranking import Ranking
+from eigentext.search.results import Context, Hit, Hits
+from eigentext.search.scan import rough_cosines
+from eigentext.store.catalogue import Catalogue
+from eigentext.store.fields import column
+from eigentext.store.index import Index
 from eigentext.store.store import Store
+from eigentext.text.analysis import Text
 from eigentext.text.counting import count_terms
 
+DEFAULTS_KIND = "search"  # the user data in which `tune` leaves its choice of balance
+FACET_DEPTH = 100  # documents counted where there is no sharp edge between matches and the rest
+_BATCH_COSINES = 16_000_000
 
-def search(store: Store, query: str | Query, options: SearchOptions) -> Hits:
-    query = Query(query) if isinstance(query, str) else query
+
+def search(store: Store, query: Text | Query, options: SearchOptions) -> Hits:
     with store.snapshot() as (catalogue, index):
-        liked = catalogue.keys_of(query.like)
-        texts = [indexed_text(*next(catalogue.texts(key, key + 1))[1:]) for key in liked]
-        counts = count_terms(["\n".join([query.text, *texts])], index.space.settings)
-        postings = [index.postings(term) for term in counts.terms]
-        scores = np.zeros(len(index), np.float32)
-        if options.mode != "concept":
-            for rows, tf in postings:
-                norm = 0.25 + 0.75 * index.lengths[rows] / index.lengths.mean()
-                scores[rows] += idf(np.array(len(rows)), len(index)) * tf / (tf + 1.5 * norm)
-            scores /= max(scores.max(initial=0), 1e-9)
-        if options.mode != "keyword" and len(index):
-            dims = index.space.usable_dims(options.dims)
-            vector = unit_length(index.space.project(counts)[0, :dims])
-            parts = [segment.vectors[:, :dims] for segment in index.segments]
-            scores += np.concatenate(
-                [part @ vector * reciprocal(row_norms(part)) for part in parts]
-            )
-        scores[~index.live | np.isin(index.keys, liked)] = 0
-        best = np.maximum.reduceat(scores, index.first_passages)
-        top = [i for i in top_k(best, options.n) if best[i] > ROUNDING]
-        keys = index.keys[index.first_passages[top]].tolist()
-        headings = catalogue.headings(keys)
-    hits = [
-        Hit(headings[k][0], float(best[i]), headings[k][1]) for i, k in zip(top, keys, strict=True)
-    ]
-    found = [len(rows) > 0 for rows, _ in postings]
-    known = [word for word, is_known in zip(counts.words, found, strict=True) if is_known]
-    return Hits(hits, [word for word in counts.words if word not in known], known)
+        searcher = _Searcher(store, catalogue, index, options)
+        plan = Plan.of_query(catalogue, index, _as_query(query))
+        return searcher.hits(plan, searcher.concept(plan))
+
+
+def search_many(store: Store, queries: Iterable[Text | Query], options: SearchOptions) -> list[Hits]:
+    """Queries share each pass over the vectors, which is most of what one query costs."""
+    if isinstance(queries, str):
+        raise InputError("Expected several queries but got one string. Put it in a list.")
+    listed = list(map(_as_query, queries))
+    results = []
+    with store.snapshot() as (catalogue, index), progress.stage("Searching", len(listed)) as advance:
+        searcher = _Searcher(store, catalogue, index, options)
+        plans = plans_of(catalogue, index, listed)
+        while batch := list(islice(plans, min(max(_BATCH_COSINES // max(len(index), 1), 16), 256))):
+            concepts = [searcher.concept(plan) for plan in batch]
+            for plan, concept, cosines in zip(batch, concepts, first_passes(index, concepts), strict=True):
+                results.append(searcher.hits(plan, concept, cosines))
+            advance(len(batch))
+    return results
+
+
+def plans_of(catalogue: Catalogue, index: Index, queries: list[Query]) -> Iterator[Plan]:
+    """Plain queries are analysed together."""
+    is_plain = [isinstance(q.expression, Words) and not (q.like or q.unlike) for q in queries]
+    texts = [query.text for query, plain in zip(queries, is_plain, strict=True) if plain]
+    bags = bags_of(index, count_terms(texts, index.space.settings))
+    for query, plain in zip(queries, is_plain, strict=True):
+        yield Plan.of_bag(index, next(bags)) if plain else Plan.of_query(catalogue, index, query)
+
+
+def first_passes(index: Index, concepts: list[Concept | None]) -> list[Array | None]:
+    """Each concept's rough cosines, from one matrix product."""
+    directions = [concept.directions for concept in concepts if concept is not None]
+    if not directions:
+        return [None] * len(concepts)
+    cosines = rough_cosines(index, np.concatenate(directions))
+    return list(np.split(cosines, np.cumsum([len(rows) for rows in directions])[:-1]))
+
+
+def _as_query(query: Text | Query) -> Query:
+    return query if isinstance(query, Query) else Query(query)
+
+
+class _Searcher:
+    """The options of a search, applied to one state of a collection."""
+
+    def __init__(self, store: Store, catalogue: Catalogue, index: Index, options: SearchOptions) -> None:
+        self._store, self._catalogue, self._index, self._options = store, catalogue, index, options
+        self._scales = np.ones(index.space.usable_dims(options.dims), np.float32)
+        balance = options.balance
+        if balance is None:
+            balance = catalogue.saved_value(DEFAULTS_KIND, "balance")
+        self._constants = Constants() if balance is None else Constants(balance=float(balance))
+        self._groups = column(catalogue, index, options.group_by) if options.group_by else None
+        self._allowed: Array | None = None
+        if options.where:
+            from eigentext.search.filters import parse_where, passing
+
+            masks = [passing(catalogue, index, condition) for condition in parse_where(options.where)]
+            self._allowed = np.logical_and.reduce(masks)
+
+    def concept(self, plan: Plan) -> Concept | None:
+        return None if self._options.mode == "keyword" else plan.concept(self._scales)
+
+    def hits(self, plan: Plan, concept: Concept | None, cosines: Array | None = None) -> Hits:
+        index, options = self._index, self._options
+        ranking = Ranking(plan, options.mode, concept, self._constants, self._allowed, cosines)
+        best, _ = ranking.best(options.offset + (options.n or len(index) + 1), self._label_of)
+        rows, scores, keyword = (part.tolist() for part in best.take(slice(options.offset, None)))
+        keys = index.keys[rows].tolist()
+        headings = self._catalogue.headings(keys)
+        context = Context(self._store, plan, len(self._scales))
+        hits = Hits(
+            (
+                Hit(headings[key][0], score, headings[key][1], max(score - part, 0.0), part, row, context)
+                for key, row, score, part in zip(keys, rows, scores, keyword, strict=True)
+            ),
+            context,
+            keyword_only=concept is None,
+        )
+        if concept is None or options.facets or self._groups:
+            self._count(hits, keys, ranking, is_strict=concept is None)
+        return hits
+
+    def _label_of(self, rows: Array) -> Array:
+        """One hit is given for each label: a document, or a group of them."""
+        keys: Array = self._index.keys[rows]
+        if self._groups is None:
+            return keys
+        codes = self._groups.first_codes[keys]
+        return np.where(codes < 0, -keys, codes)
+
+    def _count(self, hits: Hits, keys: list[int], ranking: Ranking, is_strict: bool) -> None:
+        index = self._index
+        if is_strict:
+            matches = ranking.matching_keys()
+            hits.total = len(matches)
+        else:
+            matches = index.keys[ranking.best(FACET_DEPTH, index.keys.take)[0].rows]
+        for name in self._options.facets:
+            hits.facets[name] = column(self._catalogue, index, name).counts(matches)
+        if groups := self._groups:
+            sizes = np.bincount(groups.first_codes[matches] + 1, minlength=len(groups.values) + 1)
+            for hit, code in zip(hits, groups.first_codes[keys].tolist(), strict=True):
+                if code >= 0:
+                    hit.group, hit.group_size = groups.values[code], max(int(sizes[code + 1]), 1)

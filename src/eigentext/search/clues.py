@@ -1,0 +1,97 @@
+"""What the index knows of a query's parts: where each occurs, and its vector."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from eigentext.core.arrays import Array, Vectors, reciprocal, row_norms
+from eigentext.linalg.products import times
+from eigentext.space.weighting import entropy, idf, local_weights
+from eigentext.store.index import Index, Postings
+from eigentext.text.counting import Counts
+
+_MOST_FOLDED = 4000  # passages; an even sample of this many fixes a direction well enough
+
+
+class Clue(NamedTuple):
+    """A term, phrase or pattern of a query.
+
+    Attributes:
+        term: Its key in the lexicon. Empty for a phrase or pattern.
+        word: How people see it.
+        weight: Its BM25 weight: how often the query has it, times its IDF.
+        in_space: Whether the space has a vector of its own for it.
+    """
+
+    term: str
+    word: str
+    weight: float
+    postings: Postings
+    in_space: bool = False
+
+
+class Bag(NamedTuple):
+    """Clues that count together, and the weighted sum of their vectors."""
+
+    clues: list[Clue]
+    vector: Vectors
+
+
+def bags_of(index: Index, counts: Counts) -> Iterator[Bag]:
+    """A bag for each counted text. Words that the space lacks are folded in from the collection."""
+    space = index.space
+    weighted = space.weigh(counts)
+    vectors = times(weighted.matrix, space.term_vectors) * reciprocal(weighted.scales)[:, None]
+    in_space = (space.model.terms.find_all(counts.terms) >= 0).tolist()
+    terms, words, rows = list(counts.terms), list(counts.words), iter(vectors)
+    for shard in counts.matrix.shards:
+        offsets, columns, repeats = (array.tolist() for array in shard)
+        for row in range(shard.height):
+            clues, vector = [], next(rows)
+            for entry in range(offsets[row], offsets[row + 1]):
+                column, count = columns[entry], repeats[entry]
+                postings = index.postings(terms[column])
+                weight = count * _rarity(index, postings)
+                clues.append(Clue(terms[column], words[column], weight, postings, in_space[column]))
+                is_wanted = 0 < len(postings.rows) <= space.settings.max_share * index.live_passages
+                if is_wanted and not in_space[column]:
+                    vector += _weighted_vector(index, postings, count)
+            yield Bag(clues, vector)
+
+
+def bag_at(index: Index, word: str, postings: Postings) -> Bag:
+    """A phrase, pattern or field value as if it had been a term, given where it occurs."""
+    clue = Clue("", word, _rarity(index, postings), postings)
+    return Bag([clue], _weighted_vector(index, postings, 1))
+
+
+def fold_in(index: Index, postings: Postings) -> Vectors:
+    """The row of U that a term with these postings would have: a'V / S, for its weighted column a."""
+    space = index.space
+    step = len(postings.rows) // _MOST_FOLDED + 1
+    rows, counts = postings.rows[::step], postings.counts[::step]
+    column = local_weights(space.settings.local_weight, counts) * index.scales[rows]
+    # S is for as many texts as the space was trained on.
+    scale = step * _global_weight(index, postings) * min(1, space.model.texts / max(index.live_passages, 1))
+    vector: Vectors = column @ index.vectors(rows) * scale * reciprocal(space.singular_values**2)
+    return vector / max(float(row_norms(vector)), 1.0)  # no row of U is longer than 1
+
+
+def _weighted_vector(index: Index, postings: Postings, count: float) -> Vectors:
+    if not len(postings.rows):
+        return np.zeros(index.space.dims, np.float32)
+    local = float(local_weights(index.space.settings.local_weight, np.array(count)))
+    return local * _global_weight(index, postings) * fold_in(index, postings)
+
+
+def _global_weight(index: Index, postings: Postings) -> float:
+    kind, counts = index.space.settings.global_weight, postings.counts
+    if kind == "entropy":
+        return float(entropy(counts.sum(), counts @ np.log(counts), index.live_passages))
+    return _rarity(index, postings) if kind == "idf" else 1.0
+
+
+def _rarity(index: Index, postings: Postings) -> float:
+    frequency: Array = len(postings.rows)  # type: ignore[assignment]
+    return float(idf(frequency, index.live_passages))

@@ -1,0 +1,177 @@
+"""A query resolved against one state of a collection: its clues, its matches and its concept."""
+
+from collections.abc import Iterator
+from functools import reduce
+
+import numpy as np
+
+from eigentext.core.arrays import Array, Vectors, unit_length
+from eigentext.document import indexed_text
+from eigentext.errors import InputError
+from eigentext.search.clues import Bag, Clue, bag_at, bags_of
+from eigentext.search.concept import Concept
+from eigentext.search.query import (
+    And, FieldValue, Group, Leaf, Near, Node, Not, Or, Phrase, Query, Words,
+)  # fmt: skip
+from eigentext.store.catalogue import Catalogue
+from eigentext.store.index import Index, Postings
+from eigentext.text.counting import count_terms
+
+_UNLIKE = 0.5  # Rocchio's weight for what was marked irrelevant, against 1 for what is relevant
+
+
+class Plan:
+    """
+    Attributes:
+        clues: What a passage gains keyword score for.
+        asked: The clues that the user wrote, negated ones included.
+        examples: The keys of the documents that the query is like or unlike.
+    """
+
+    def __init__(self, index: Index, expression: Node, bags: dict[Leaf, Bag]) -> None:
+        self.index = index
+        self.expression = expression
+        self._bags = bags
+        self.clues = [clue for leaf in _leaves(expression, False) for clue in bags[leaf].clues]
+        self.asked = [clue for bag in bags.values() for clue in bag.clues]
+        self.examples: list[int] = []
+        self._pull: Vectors | None = None
+
+    @classmethod
+    def of_bag(cls, index: Index, bag: Bag) -> "Plan":
+        return cls(index, Words(""), {Words(""): bag})
+
+    @classmethod
+    def of_query(cls, catalogue: Catalogue, index: Index, query: Query) -> "Plan":
+        leaves = dict.fromkeys(_leaves(query.expression, True))
+        is_plain = isinstance(query.expression, Words)
+        plan = cls(index, query.expression, {leaf: _resolve(catalogue, index, leaf, is_plain) for leaf in leaves})
+        if query.like or query.unlike:
+            plan._add_examples(catalogue, catalogue.keys_of(query.like), catalogue.keys_of(query.unlike))
+        return plan
+
+    @property
+    def is_plain(self) -> bool:
+        return isinstance(self.expression, Words)
+
+    def concept(self, scales: Array) -> Concept:
+        """In the geometry where dimension i is multiplied by `scales[i]`, and later ones dropped."""
+        if not self.is_plain and not any(_leaves(self.expression, False)) and self._pull is None:
+            raise InputError("A query cannot be only NOT, except in keyword mode. Say what to find.")
+        return self._concept(self.expression, scales)
+
+    def matches(self) -> Array | None:
+        """A mask of the passages of documents that satisfy the operators. None if there are none."""
+        return None if self.is_plain else self._matches(self.expression)[self.index.keys]
+
+    def rejected(self) -> Array | None:
+        """A mask of the passages of documents that have what the query as a whole negates."""
+        operands = self.expression.operands if isinstance(self.expression, And) else [self.expression]
+        negated = [self._matches(node.operand) for node in operands if isinstance(node, Not)]
+        return reduce(np.logical_or, negated)[self.index.keys] if negated else None
+
+    def _add_examples(self, catalogue: Catalogue, like: list[int], unlike: list[int]) -> None:
+        index = self.index
+        self.examples = like + unlike
+        self._pull = np.zeros(index.space.dims, np.float32)
+        for keys, weight in ((like, 1), (unlike, -_UNLIKE)):
+            if keys:
+                self._pull += weight * unit_length(unit_length(index.document_vectors(np.array(keys))).sum(0))
+        text = "\n".join(indexed_text(*parts) for parts in catalogue.texts_of(sorted(set(like))))
+        clues = next(bags_of(index, count_terms([text], index.space.settings))).clues
+        # The examples together weigh as much as the query's own words.
+        scale = (sum(clue.weight for clue in self.clues) or 1) / (sum(clue.weight for clue in clues) or 1)
+        self.clues += [clue._replace(weight=clue.weight * scale) for clue in clues]
+
+    def _concept(self, node: Node, scales: Array) -> Concept:
+        match node:
+            case And(operands):
+                wanted = [self._concept(part, scales) for part in operands if not isinstance(part, Not)]
+                unwanted = [
+                    self._bags[leaf].vector[: len(scales)] * scales
+                    for part in operands
+                    if isinstance(part, Not)
+                    for leaf in _leaves(part.operand, False)
+                ]
+                concept = Concept.all_of(wanted or [self._toward([], scales)])
+                return concept.without(np.array(unwanted)) if unwanted else concept
+            case Or(operands):
+                return Concept.any_of([self._concept(part, scales) for part in operands])
+            case Not():
+                return self._concept(And((node,)), scales)
+            case Group(required, optional):
+                parts = [*required, *optional]
+                leaves = [part for part in parts if isinstance(part, Leaf)]
+                others = [self._concept(part, scales) for part in parts if not isinstance(part, Leaf)]
+                return Concept.all_of([self._toward(leaves, scales)] * bool(leaves) + others)
+            case _:
+                return self._toward([node], scales)
+
+    def _toward(self, leaves: list[Leaf], scales: Array) -> Concept:
+        vector = sum((self._bags[leaf].vector for leaf in leaves), np.zeros(self.index.space.dims, np.float32))
+        if self._pull is not None:
+            vector = unit_length(vector) + self._pull
+        return Concept.toward(vector[: len(scales)] * scales)
+
+    def _matches(self, node: Node) -> Array:
+        """A mask by document key, since the words of one document may lie in different passages."""
+        match node:
+            case And(parts) | Group(parts) if parts:
+                return reduce(np.logical_and, map(self._matches, parts))
+            case Or(parts) | Group(_, parts):
+                return reduce(np.logical_or, map(self._matches, parts))
+            case Not(operand):
+                return ~self._matches(operand)
+        mask = np.zeros(self.index.manifest.next_key, bool)
+        for leaf in _leaves(node, False):
+            for clue in self._bags[leaf].clues:
+                mask[self.index.keys[clue.postings.rows]] = True
+        return mask
+
+
+def _leaves(node: Node, with_negated: bool) -> Iterator[Leaf]:
+    match node:
+        case And(operands) | Or(operands):
+            parts = operands
+        case Group(required, optional):
+            parts = required + optional
+        case Not(operand):
+            parts = (operand,) * with_negated
+        case _:
+            yield node
+            return
+    for part in parts:
+        yield from _leaves(part, with_negated)
+
+
+def _resolve(catalogue: Catalogue, index: Index, leaf: Leaf, is_whole_query: bool) -> Bag:
+    if isinstance(leaf, FieldValue):
+        from eigentext.search.filters import Condition, passing
+
+        try:
+            rows = np.flatnonzero(passing(catalogue, index, Condition(leaf.name, (leaf.value,))) & index.live)
+        except InputError:
+            leaf = Words(f"{leaf.name}:{leaf.value}")
+        else:
+            return bag_at(index, f"{leaf.name}:{leaf.value}", Postings(rows, np.ones(len(rows), np.float32)))
+    if isinstance(leaf, Words):
+        bag = next(bags_of(index, count_terms([leaf.text], index.space.settings)))
+        # As an operand, one typed word must match whole, be it a stop word, ZX-4471 or x-ray.
+        if is_whole_query or len(bag.clues) == 1 or len(leaf.text.split()) != 1:
+            return bag
+        exact = _located(catalogue, index, Phrase(leaf.text))
+        return Bag(exact.clues, bag.vector) if bag.clues else exact
+    return _located(catalogue, index, leaf)
+
+
+def _located(catalogue: Catalogue, index: Index, leaf: Phrase | Near) -> Bag:
+    from eigentext.search.positions import matching_passages
+
+    phrases = leaf.phrases if isinstance(leaf, Near) else (leaf,)
+    word = " NEAR ".join(phrase.text for phrase in phrases)
+    return bag_at(index, word, matching_passages(catalogue, index, leaf))
+
+
+def word_clues(plan: Plan) -> list[Clue]:
+    """The clues that the user wrote, each once."""
+    return list({clue.word: clue for clue in plan.asked}.values())

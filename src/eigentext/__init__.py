@@ -5,6 +5,8 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from eigentext.collection.collection import Collection as Collection
+    from eigentext.collection.federation import federated_search as federated_search
+    from eigentext.core.records import to_plain as to_plain
     from eigentext.document import Document as Document
     from eigentext.errors import EigentextError as EigentextError
     from eigentext.errors import EigentextWarning as EigentextWarning
@@ -12,6 +14,7 @@ if TYPE_CHECKING:
     from eigentext.linalg.scipy_input import truncated_svd as truncated_svd
     from eigentext.prepare.units import find_entities as find_entities
     from eigentext.readers.sources import read as read
+    from eigentext.search.query import Query as Query
     from eigentext.space.space import Space as Space
 
 # Each name is imported on first use, so that a search does not wait for SciPy or scikit-learn.
@@ -21,9 +24,12 @@ _MODULES = {
     "EigentextError": "errors",
     "EigentextWarning": "errors",
     "LSI": "estimator",
+    "Query": "search.query",
     "Space": "space.space",
     "find_entities": "prepare.units",
+    "federated_search": "collection.federation",
     "read": "readers.sources",
+    "to_plain": "core.records",
     "truncated_svd": "linalg.scipy_input",
 }
 __all__ = list(_MODULES)

@@ -17,18 +17,20 @@ from eigentext.document import Document
 from eigentext.search.options import SearchOptions
 from eigentext.search.query import Query
 from eigentext.search.results import Hits
-from eigentext.search.searching import search
+from eigentext.search.searching import search, search_many
 from eigentext.space.space import Space
 from eigentext.store.catalogue import FIELD_KIND
 from eigentext.store.fields import field_values
 from eigentext.store.saved import Saved
 from eigentext.store.store import Store
+from eigentext.text.analysis import Text
 
 if TYPE_CHECKING:
     from eigentext.collection.info import Info
     from eigentext.collection.report import Report
     from eigentext.collection.upkeep import Damage
     from eigentext.readers.sources import Source
+    from eigentext.search.terms import Terms
 
 
 class Collection:
@@ -76,9 +78,30 @@ class Collection:
     def open(cls, path: StrPath) -> Self:
         return cls(Store(path))
 
-    def search(self, query: str | Query, n: int = 10, **options: Any) -> Hits:
-        """The n best documents for plain text or a `Query`. The keywords are `SearchOptions`."""
+    def search(self, query: Text | Query, n: int | None = 10, **options: Any) -> Hits:
+        """The n best documents, or all with None, for plain text or a `Query`.
+
+        The keywords are those of `SearchOptions`, such as `mode` and `where`.
+        """
         return search(self.store, query, option_tools.parse(SearchOptions, {"n": n, **options}))
+
+    def search_many(
+        self, queries: Iterable[Text | Query], n: int | None = 10, **options: Any
+    ) -> list[Hits]:
+        """`search` for each query, several times faster than one by one."""
+        return search_many(
+            self.store, queries, option_tools.parse(SearchOptions, {"n": n, **options})
+        )
+
+    def terms(
+        self, query: Text | Query, n: int = 10, *, field: str | None = None, dims: int | None = None
+    ) -> "Terms":
+        """The n terms nearest a query or, with `field`, the n nearest values of that field."""
+        from eigentext.search.terms import nearest_terms
+
+        return nearest_terms(
+            self.store, query if isinstance(query, Query) else Query(query), n, field, dims
+        )
 
     def add(self, source: "Source", *, threads: int | None = None, **options: Any) -> "Report":
         """Add new documents and replace changed ones, all or nothing.

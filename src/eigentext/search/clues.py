@@ -1,11 +1,11 @@
 """What the index knows of a query's parts: where each occurs, and its vector."""
 
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from eigentext.core.arrays import Array, Vectors, reciprocal, row_norms
+from eigentext.core.arrays import Vectors, reciprocal, row_norms
 from eigentext.linalg.products import times
 from eigentext.space.weighting import entropy, idf, local_weights
 from eigentext.store.index import Index, Postings
@@ -52,7 +52,7 @@ def bags_of(index: Index, counts: Counts) -> Iterator[Bag]:
             for entry in range(offsets[row], offsets[row + 1]):
                 column, count = columns[entry], repeats[entry]
                 postings = index.postings(terms[column])
-                weight = count * _rarity(index, postings)
+                weight = count * rarity(len(postings.rows), index.live_passages)
                 clues.append(Clue(terms[column], words[column], weight, postings, in_space[column]))
                 is_wanted = 0 < len(postings.rows) <= space.settings.max_share * index.live_passages
                 if is_wanted and not in_space[column]:
@@ -62,18 +62,22 @@ def bags_of(index: Index, counts: Counts) -> Iterator[Bag]:
 
 def bag_at(index: Index, word: str, postings: Postings) -> Bag:
     """A phrase, pattern or field value as if it had been a term, given where it occurs."""
-    clue = Clue("", word, _rarity(index, postings), postings)
+    clue = Clue("", word, rarity(len(postings.rows), index.live_passages), postings)
     return Bag([clue], _weighted_vector(index, postings, 1))
 
 
 def fold_in(index: Index, postings: Postings) -> Vectors:
-    """The row of U that a term with these postings would have: a'V / S, for its weighted column a."""
+    """The row of U that a term would have: a'V / S, where a is its weighted column."""
     space = index.space
     step = len(postings.rows) // _MOST_FOLDED + 1
     rows, counts = postings.rows[::step], postings.counts[::step]
     column = local_weights(space.settings.local_weight, counts) * index.scales[rows]
     # S is for as many texts as the space was trained on.
-    scale = step * _global_weight(index, postings) * min(1, space.model.texts / max(index.live_passages, 1))
+    scale = (
+        step
+        * _global_weight(index, postings)
+        * min(1, space.model.texts / max(index.live_passages, 1))
+    )
     vector: Vectors = column @ index.vectors(rows) * scale * reciprocal(space.singular_values**2)
     return vector / max(float(row_norms(vector)), 1.0)  # no row of U is longer than 1
 
@@ -89,9 +93,8 @@ def _global_weight(index: Index, postings: Postings) -> float:
     kind, counts = index.space.settings.global_weight, postings.counts
     if kind == "entropy":
         return float(entropy(counts.sum(), counts @ np.log(counts), index.live_passages))
-    return _rarity(index, postings) if kind == "idf" else 1.0
+    return rarity(len(postings.rows), index.live_passages) if kind == "idf" else 1.0
 
 
-def _rarity(index: Index, postings: Postings) -> float:
-    frequency: Array = len(postings.rows)  # type: ignore[assignment]
-    return float(idf(frequency, index.live_passages))
+def rarity(frequency: Any, passages: int) -> float:
+    return float(idf(frequency, passages))

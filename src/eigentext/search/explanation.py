@@ -6,7 +6,7 @@ from fnmatch import translate
 
 import numpy as np
 
-from eigentext.core.arrays import unit_length
+from eigentext.core.arrays import Array, unit_length
 from eigentext.document import PAGE_BREAK, indexed_text
 from eigentext.errors import InputError
 from eigentext.linalg.topk import top_k
@@ -25,7 +25,7 @@ _LONGEST_READ = 20_000
 
 @dataclass(frozen=True)
 class Highlight:
-    """A word in a text. Its score is 1 if the query has it, and otherwise its cosine with the query."""
+    """A word in a text. Its score is 1 if the query has it, or else its cosine with the query."""
 
     start: int
     end: int
@@ -73,12 +73,18 @@ class Reader:
 
     def __init__(self, plan: Plan, dims: int) -> None:
         self._plan, self._space = plan, plan.index.space
-        self._scales = self._space.singular_values[:dims]
-        self._for_terms, self._for_passages = map(self._concept, (self._scales, np.ones_like(self._scales)))
+        self._scales = self._space.term_scales[:dims]
+        self._for_terms, self._for_passages = map(
+            self._concept, (self._scales, np.ones_like(self._scales))
+        )
         located = [chunk for clue in plan.clues if not clue.term for chunk in clue.word.split()]
         patterns = [chunk.lower() for chunk in located if "*" in chunk or "?" in chunk]
-        literal = " ".join(chunk for chunk in located if chunk.lower() not in patterns and chunk != "NEAR")
-        self._exact = {clue.term for clue in plan.clues} | {w.term for w in self._space.settings.words(literal)}
+        literal = " ".join(
+            chunk for chunk in located if chunk.lower() not in patterns and chunk != "NEAR"
+        )
+        self._exact = {clue.term for clue in plan.clues} | {
+            w.term for w in self._space.settings.words(literal)
+        }
         self._pattern = re.compile("|".join(map(translate, patterns)) or "(?!)", re.IGNORECASE)
         self._cosines: dict[str, float] = {}
 
@@ -87,7 +93,9 @@ class Reader:
         for mark in sorted(self._marks(text, _NEAR), key=lambda mark: (mark.start, -mark.end)):
             if not found or mark.start >= found[-1].end:
                 found.append(mark)
-            elif mark.end > found[-1].end and mark.exact == found[-1].exact:  # character pairs overlap
+            elif (
+                mark.end > found[-1].end and mark.exact == found[-1].exact
+            ):  # character pairs overlap
                 found[-1] = Highlight(found[-1].start, mark.end, mark.score, mark.exact)
         return found
 
@@ -98,19 +106,31 @@ class Reader:
         anchor = start + self._best_window(marks, text[start:end])
         opening = max(start, min(anchor - SNIPPET // 5, end - SNIPPET))
         opening = opening if opening == start else _after_space(text, opening, anchor)
-        closing = end if end - opening <= SNIPPET else _after_space(text, opening + SNIPPET - 20, end)
+        closing = (
+            end if end - opening <= SNIPPET else _after_space(text, opening + SNIPPET - 20, end)
+        )
         piece = " ".join(text[opening:closing].split())
-        piece = "…" * (opening > 0) + piece + "…" * bool(text[closing : closing + 20].strip()) if piece else ""
+        piece = (
+            "…" * (opening > 0) + piece + "…" * bool(text[closing : closing + 20].strip())
+            if piece
+            else ""
+        )
         page = text.count(PAGE_BREAK, 0, anchor) + 1 if PAGE_BREAK in text else None
         return Excerpt(piece, self.highlights(piece), page)
 
-    def explain(self, row: int, title: str, text: str, concept: float, keyword: float) -> Explanation:
+    def explain(
+        self, row: int, title: str, text: str, concept: float, keyword: float
+    ) -> Explanation:
         index, display = self._plan.index, self._space.settings.display
-        passage = indexed_text(title, text, *self._readable(text, index.starts[row], index.ends[row]))
+        passage = indexed_text(
+            title, text, *self._readable(text, index.starts[row], index.ends[row])
+        )
         marks = sorted(self._marks(passage, ROUNDING), key=lambda mark: -mark.score)
         words = {display(passage[mark.start : mark.end]): mark for mark in marks}
         rows = index.rows_of(index.keys[row])
-        cosines = self._for_passages.of_units(unit_length(index.vectors(rows)[:, : len(self._scales)]))
+        cosines = self._for_passages.of_units(
+            unit_length(index.vectors(rows)[:, : len(self._scales)])
+        )
         passages = []
         for place in top_k(cosines, _MOST_PASSAGES):
             span = int(index.starts[rows[place]]), int(index.ends[rows[place]])
@@ -121,11 +141,13 @@ class Reader:
             concept_share=concept / total,
             keyword_share=keyword / total,
             matched=[word for word, mark in words.items() if mark.exact],
-            near=[Neighbor(word, mark.score) for word, mark in words.items() if not mark.exact][:_MOST_WORDS],
+            near=[Neighbor(word, mark.score) for word, mark in words.items() if not mark.exact][
+                :_MOST_WORDS
+            ],
             passages=passages,
         )
 
-    def _concept(self, scales: np.ndarray) -> Concept:
+    def _concept(self, scales: Array) -> Concept:
         try:
             return self._plan.concept(scales)
         except InputError:  # a keyword query that is only NOT points nowhere
@@ -157,11 +179,13 @@ class Reader:
             return int(start), int(end)
         words = [clue.word.strip("*").lower() for clue in self._plan.clues[:20]]
         spans = [(start + a, start + b) for a, b in passage_spans(text[start:end], "auto")]
-        return max(spans, key=lambda span: sum(map(text[span[0] : span[1]].lower().__contains__, words)))
+        return max(
+            spans, key=lambda span: sum(map(text[span[0] : span[1]].lower().__contains__, words))
+        )
 
     @staticmethod
     def _best_window(marks: list[Highlight], text: str) -> int:
-        """Where the best run of marks starts. A word counts once, and a match more than nearness."""
+        """Where the best run of marks starts. A word counts once, and a match counts most."""
         best, best_start = 0.0, len(text) - len(text.lstrip())
         for first, opening in enumerate(marks):
             worth = {

@@ -20,7 +20,7 @@ _NUMBER = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?")
 
 
 class Condition(NamedTuple):
-    """With = the field must have one of `values`, and with != none. Bounds must hold of one value."""
+    """One of the field's values is in `equal` or within `bounds`; or, if `negated`, none is."""
 
     field: str
     equal: tuple[str, ...] | None = None
@@ -70,10 +70,14 @@ def _from_value(name: str, value: Any) -> list[Condition]:
         several = isinstance(value, Iterable) and not isinstance(value, str)
         return [Condition(name, tuple(map(_as_text, value if several else [value])))]
     if unknown := value.keys() - {*_ORDERS, "!="}:
-        raise InputError(f"A condition on {name!r} takes <, <=, >, >= or !=, not {unknown.pop()!r}.")
+        raise InputError(
+            f"A condition on {name!r} takes <, <=, >, >= or !=, not {unknown.pop()!r}."
+        )
     bounds = tuple(_bound(sign, _as_text(end)) for sign, end in value.items() if sign != "!=")
     excluded = _from_value(name, value["!="]) if "!=" in value else []
-    return [Condition(name, bounds=bounds)] * bool(bounds) + [c._replace(negated=True) for c in excluded]
+    return [Condition(name, bounds=bounds)] * bool(bounds) + [
+        c._replace(negated=True) for c in excluded
+    ]
 
 
 def _as_text(value: Any) -> str:
@@ -88,9 +92,13 @@ def _bound(sign: str, end: str) -> tuple[str, str]:
 
 def _test(condition: Condition) -> Callable[[Any], bool]:
     if condition.equal is None:
-        return lambda value: all(_compare(value, _ORDERS[sign], end) for sign, end in condition.bounds)
+        return lambda value: all(
+            _compare(value, _ORDERS[sign], end) for sign, end in condition.bounds
+        )
     texts = {text.casefold() for text in condition.equal}
-    numbers = {int(text) if text.isdecimal() else float(text) for text in texts if _NUMBER.fullmatch(text)}
+    numbers = {
+        int(text) if text.isdecimal() else float(text) for text in texts if _NUMBER.fullmatch(text)
+    }
     dates = tuple(text.replace(" ", "T") for text in condition.equal if _DATE.fullmatch(text))
 
     def is_equal(value: Any) -> bool:

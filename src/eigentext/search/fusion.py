@@ -9,10 +9,7 @@ _OWN_WEIGHT = 0.02  # so that a passage with no real neighbour keeps its own sco
 
 
 def feedback_cosines(query: Vectors, units: Vectors, scores: Array, constants: Constants) -> Array:
-    """Cosines with the query once it has moved toward the best passages (Rocchio).
-
-    They are scaled to the top cosine before the move, which is no new evidence of a good match.
-    """
+    """Cosines with the query once it has moved toward the best passages (Rocchio)."""
     weights = np.exp((scores / scores.max() - 1) / constants.focus)
     moved = unit_length(query + constants.feedback * (weights / weights.sum()) @ units)
     cosines: Array = np.maximum(units @ moved, 0)
@@ -20,7 +17,7 @@ def feedback_cosines(query: Vectors, units: Vectors, scores: Array, constants: C
 
 
 def neighbor_scores(units: Vectors, scores: Array, constants: Constants) -> Array:
-    """The mean score of each passage's nearest neighbours: relevant passages resemble each other."""
+    """The mean score of each passage's nearest neighbours, since relevant ones are alike."""
     nearness = units @ units.T
     np.fill_diagonal(nearness, 0)
     floor = np.sort(nearness, axis=1)[:, -min(constants.neighbors, len(units)), None]

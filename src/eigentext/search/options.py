@@ -39,7 +39,9 @@ class SearchOptions:
             check_count("n", self.n)
         check_count("offset", self.offset, least=0)
         check_choice("mode", self.mode, Mode)
-        if self.balance is not None and not (isinstance(self.balance, Real) and 0 <= self.balance <= 1):
+        if self.balance is not None and not (
+            isinstance(self.balance, Real) and 0 <= self.balance <= 1
+        ):
             raise InputError(f"balance must be from 0 to 1, not {self.balance!r}.")
         facets: Any = self.facets
         object.__setattr__(self, "facets", (facets,) if isinstance(facets, str) else tuple(facets))

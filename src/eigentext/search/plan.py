@@ -1,6 +1,5 @@
 """A query resolved against one state of a collection: its clues, its matches and its concept."""
 
-from collections.abc import Iterator
 from functools import reduce
 
 import numpy as np
@@ -8,10 +7,21 @@ import numpy as np
 from eigentext.core.arrays import Array, Vectors, unit_length
 from eigentext.document import indexed_text
 from eigentext.errors import InputError
-from eigentext.search.clues import Bag, Clue, bag_at, bags_of
+from eigentext.search.clues import Bag, bag_at, bags_of
 from eigentext.search.concept import Concept
 from eigentext.search.query import (
-    And, FieldValue, Group, Leaf, Near, Node, Not, Or, Phrase, Query, Words,
+    And,
+    FieldValue,
+    Group,
+    Leaf,
+    Near,
+    Node,
+    Not,
+    Or,
+    Phrase,
+    Query,
+    Words,
+    leaves_of,
 )  # fmt: skip
 from eigentext.store.catalogue import Catalogue
 from eigentext.store.index import Index, Postings
@@ -32,7 +42,7 @@ class Plan:
         self.index = index
         self.expression = expression
         self._bags = bags
-        self.clues = [clue for leaf in _leaves(expression, False) for clue in bags[leaf].clues]
+        self.clues = [clue for leaf in leaves_of(expression, False) for clue in bags[leaf].clues]
         self.asked = [clue for bag in bags.values() for clue in bag.clues]
         self.examples: list[int] = []
         self._pull: Vectors | None = None
@@ -43,11 +53,17 @@ class Plan:
 
     @classmethod
     def of_query(cls, catalogue: Catalogue, index: Index, query: Query) -> "Plan":
-        leaves = dict.fromkeys(_leaves(query.expression, True))
+        leaves = dict.fromkeys(leaves_of(query.expression, True))
         is_plain = isinstance(query.expression, Words)
-        plan = cls(index, query.expression, {leaf: _resolve(catalogue, index, leaf, is_plain) for leaf in leaves})
+        plan = cls(
+            index,
+            query.expression,
+            {leaf: _resolve(catalogue, index, leaf, is_plain) for leaf in leaves},
+        )
         if query.like or query.unlike:
-            plan._add_examples(catalogue, catalogue.keys_of(query.like), catalogue.keys_of(query.unlike))
+            plan._add_examples(
+                catalogue, catalogue.keys_of(query.like), catalogue.keys_of(query.unlike)
+            )
         return plan
 
     @property
@@ -55,18 +71,22 @@ class Plan:
         return isinstance(self.expression, Words)
 
     def concept(self, scales: Array) -> Concept:
-        """In the geometry where dimension i is multiplied by `scales[i]`, and later ones dropped."""
-        if not self.is_plain and not any(_leaves(self.expression, False)) and self._pull is None:
-            raise InputError("A query cannot be only NOT, except in keyword mode. Say what to find.")
+        """With dimension i multiplied by `scales[i]`, and later dimensions dropped."""
+        if not self.is_plain and not any(leaves_of(self.expression, False)) and self._pull is None:
+            raise InputError(
+                "A query cannot be only NOT, except in keyword mode. Say what to find."
+            )
         return self._concept(self.expression, scales)
 
     def matches(self) -> Array | None:
-        """A mask of the passages of documents that satisfy the operators. None if there are none."""
+        """A mask of the passages of documents that satisfy the operators, if there are any."""
         return None if self.is_plain else self._matches(self.expression)[self.index.keys]
 
     def rejected(self) -> Array | None:
         """A mask of the passages of documents that have what the query as a whole negates."""
-        operands = self.expression.operands if isinstance(self.expression, And) else [self.expression]
+        operands = (
+            self.expression.operands if isinstance(self.expression, And) else [self.expression]
+        )
         negated = [self._matches(node.operand) for node in operands if isinstance(node, Not)]
         return reduce(np.logical_or, negated)[self.index.keys] if negated else None
 
@@ -76,22 +96,28 @@ class Plan:
         self._pull = np.zeros(index.space.dims, np.float32)
         for keys, weight in ((like, 1), (unlike, -_UNLIKE)):
             if keys:
-                self._pull += weight * unit_length(unit_length(index.document_vectors(np.array(keys))).sum(0))
+                self._pull += weight * unit_length(
+                    unit_length(index.document_vectors(np.array(keys))).sum(0)
+                )
         text = "\n".join(indexed_text(*parts) for parts in catalogue.texts_of(sorted(set(like))))
         clues = next(bags_of(index, count_terms([text], index.space.settings))).clues
         # The examples together weigh as much as the query's own words.
-        scale = (sum(clue.weight for clue in self.clues) or 1) / (sum(clue.weight for clue in clues) or 1)
+        scale = (sum(clue.weight for clue in self.clues) or 1) / (
+            sum(clue.weight for clue in clues) or 1
+        )
         self.clues += [clue._replace(weight=clue.weight * scale) for clue in clues]
 
     def _concept(self, node: Node, scales: Array) -> Concept:
         match node:
             case And(operands):
-                wanted = [self._concept(part, scales) for part in operands if not isinstance(part, Not)]
+                wanted = [
+                    self._concept(part, scales) for part in operands if not isinstance(part, Not)
+                ]
                 unwanted = [
                     self._bags[leaf].vector[: len(scales)] * scales
                     for part in operands
                     if isinstance(part, Not)
-                    for leaf in _leaves(part.operand, False)
+                    for leaf in leaves_of(part.operand, False)
                 ]
                 concept = Concept.all_of(wanted or [self._toward([], scales)])
                 return concept.without(np.array(unwanted)) if unwanted else concept
@@ -102,13 +128,18 @@ class Plan:
             case Group(required, optional):
                 parts = [*required, *optional]
                 leaves = [part for part in parts if isinstance(part, Leaf)]
-                others = [self._concept(part, scales) for part in parts if not isinstance(part, Leaf)]
+                others = [
+                    self._concept(part, scales) for part in parts if not isinstance(part, Leaf)
+                ]
                 return Concept.all_of([self._toward(leaves, scales)] * bool(leaves) + others)
             case _:
                 return self._toward([node], scales)
 
     def _toward(self, leaves: list[Leaf], scales: Array) -> Concept:
-        vector = sum((self._bags[leaf].vector for leaf in leaves), np.zeros(self.index.space.dims, np.float32))
+        vector = sum(
+            (self._bags[leaf].vector for leaf in leaves),
+            np.zeros(self.index.space.dims, np.float32),
+        )
         if self._pull is not None:
             vector = unit_length(vector) + self._pull
         return Concept.toward(vector[: len(scales)] * scales)
@@ -123,25 +154,10 @@ class Plan:
             case Not(operand):
                 return ~self._matches(operand)
         mask = np.zeros(self.index.manifest.next_key, bool)
-        for leaf in _leaves(node, False):
+        for leaf in leaves_of(node, False):
             for clue in self._bags[leaf].clues:
                 mask[self.index.keys[clue.postings.rows]] = True
         return mask
-
-
-def _leaves(node: Node, with_negated: bool) -> Iterator[Leaf]:
-    match node:
-        case And(operands) | Or(operands):
-            parts = operands
-        case Group(required, optional):
-            parts = required + optional
-        case Not(operand):
-            parts = (operand,) * with_negated
-        case _:
-            yield node
-            return
-    for part in parts:
-        yield from _leaves(part, with_negated)
 
 
 def _resolve(catalogue: Catalogue, index: Index, leaf: Leaf, is_whole_query: bool) -> Bag:
@@ -149,11 +165,15 @@ def _resolve(catalogue: Catalogue, index: Index, leaf: Leaf, is_whole_query: boo
         from eigentext.search.filters import Condition, passing
 
         try:
-            rows = np.flatnonzero(passing(catalogue, index, Condition(leaf.name, (leaf.value,))) & index.live)
+            rows = np.flatnonzero(
+                passing(catalogue, index, Condition(leaf.name, (leaf.value,))) & index.live
+            )
         except InputError:
             leaf = Words(f"{leaf.name}:{leaf.value}")
         else:
-            return bag_at(index, f"{leaf.name}:{leaf.value}", Postings(rows, np.ones(len(rows), np.float32)))
+            return bag_at(
+                index, f"{leaf.name}:{leaf.value}", Postings(rows, np.ones(len(rows), np.float32))
+            )
     if isinstance(leaf, Words):
         bag = next(bags_of(index, count_terms([leaf.text], index.space.settings)))
         # As an operand, one typed word must match whole, be it a stop word, ZX-4471 or x-ray.
@@ -170,8 +190,3 @@ def _located(catalogue: Catalogue, index: Index, leaf: Phrase | Near) -> Bag:
     phrases = leaf.phrases if isinstance(leaf, Near) else (leaf,)
     word = " NEAR ".join(phrase.text for phrase in phrases)
     return bag_at(index, word, matching_passages(catalogue, index, leaf))
-
-
-def word_clues(plan: Plan) -> list[Clue]:
-    """The clues that the user wrote, each once."""
-    return list({clue.word: clue for clue in plan.asked}.values())

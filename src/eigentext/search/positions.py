@@ -48,7 +48,9 @@ def matching_passages(catalogue: Catalogue, index: Index, node: Phrase | Near) -
     if slots:
         keys = _candidates(index, [slot for phrase in slots for slot in phrase])
         documents = _passage_texts(catalogue, index, keys)
-        batches = batches_by_size(documents, lambda texts: sum(len(t) for _, t in texts), _BATCH_BYTES)
+        batches = batches_by_size(
+            documents, lambda texts: sum(len(t) for _, t in texts), _BATCH_BYTES
+        )
         with use_threads(), progress.stage("Matching words", len(keys)) as advance:
             for count, rows in ordered_map(
                 lambda batch: (len(batch), _match(batch, slots, gap, every_word, index)), batches
@@ -70,7 +72,9 @@ def _slots(text: str, analysis: Analysis) -> list[_Slot]:
         else:
             for part in fold(re.findall(r"[^\s!-&(),+\--/:->@\[-`{-~]+", chunk.rstrip("?"))):
                 is_pattern = "*" in part or "?" in part
-                slots.append(_Slot(part if is_pattern else analysis.terms_of([part])[0], is_pattern))
+                slots.append(
+                    _Slot(part if is_pattern else analysis.terms_of([part])[0], is_pattern)
+                )
     return slots
 
 
@@ -82,12 +86,12 @@ def _is_whole_code(word: str, analysis: Analysis) -> bool:
 def _candidates(index: Index, slots: Sequence[_Slot]) -> Array:
     """The keys of the documents that could match. Stop words have no postings to narrow by."""
     settings = index.space.settings
-    ignored = settings.ignored_words
+    ignored = settings._ignored
     unindexed = set(replace(settings, stop_words=()).terms_of(list(ignored)))
     keys = index.live_keys
     for slot in slots:
         if not slot.is_pattern:
-            terms = None if slot.text in unindexed else [slot.text]
+            terms = None if slot.text in unindexed else {slot.text}
         elif any(map(re.compile(translate(slot.text)).match, ignored)):
             terms = None
         else:
@@ -104,7 +108,10 @@ def _terms_that_may_fit(index: Index, pattern: str) -> set[str] | None:
     if len(prefix) < 2:
         return None
     shorter = [re.escape(prefix[:size]) + ".?" for size in range(2, len(prefix))]
-    stems = re.compile(f"^(?:{'|'.join([re.escape(prefix) + '.*', *shorter, re.escape(prefix[0]) + 'ie'])})$", re.MULTILINE)
+    stems = re.compile(
+        f"^(?:{'|'.join([re.escape(prefix) + '.*', *shorter, re.escape(prefix[0]) + 'ie'])})$",
+        re.MULTILINE,
+    )
     lexicons = (segment.terms.strings.lines.tobytes().decode() for segment in index.segments)
     return {term for lexicon in lexicons for term in stems.findall(lexicon)}
 
@@ -113,9 +120,14 @@ def _passage_texts(
     catalogue: Catalogue, index: Index, keys: Array
 ) -> Iterator[list[tuple[int, bytes]]]:
     """The row and text of each passage, a document at a time."""
-    firsts, stops = index.keys.searchsorted(keys).tolist(), index.keys.searchsorted(keys + 1).tolist()
+    firsts, stops = (
+        index.keys.searchsorted(keys).tolist(),
+        index.keys.searchsorted(keys + 1).tolist(),
+    )
     starts, ends = index.starts, index.ends
-    for (title, text), first, stop in zip(catalogue.texts_of(keys.tolist()), firsts, stops, strict=True):
+    for (title, text), first, stop in zip(
+        catalogue.texts_of(keys.tolist()), firsts, stops, strict=True
+    ):
         yield [
             (row, encode(indexed_text(title if row == first else "", text, starts[row], ends[row])))
             for row in range(first, stop)
@@ -144,7 +156,9 @@ def _match(
 
     def places_of(slot: _Slot) -> Array:
         if slot.is_pattern:
-            fits = [match is not None for match in map(re.compile(translate(slot.text)).match, folded)]
+            fits = [
+                match is not None for match in map(re.compile(translate(slot.text)).match, folded)
+            ]
         else:
             fits = [term == slot.text for term in terms]
         places = np.flatnonzero(np.array(fits, bool)[numbers])
@@ -164,7 +178,10 @@ def _windows(starts: list[Array], phrases: list[list[_Slot]], gap: int) -> Array
     limits = firsts + sum(map(len, phrases)) + gap
     fits = np.ones(len(firsts), bool)
     for number, (places, phrase) in enumerate(zip(starts, phrases, strict=True)):
-        following = places.searchsorted(firsts) + phrases[:number].count(phrase)  # a repeat needs its own
+        following = places.searchsorted(firsts) + phrases[:number].count(
+            phrase
+        )  # a repeat needs its own
         place = np.append(places, 1 << 62)[np.minimum(following, len(places))]
         fits &= place + len(phrase) <= limits
-    return firsts[fits]
+    fitting: Array = firsts[fits]
+    return fitting

@@ -1,6 +1,6 @@
 """What is searched for: plain text or a parsed expression, and stored documents as examples."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import Self
 
@@ -64,6 +64,21 @@ Leaf = Words | Phrase | Near | FieldValue
 Node = Leaf | Group | And | Or | Not
 
 
+def leaves_of(node: Node, with_negated: bool) -> Iterator[Leaf]:
+    match node:
+        case And(operands) | Or(operands):
+            parts = operands
+        case Group(required, optional):
+            parts = required + optional
+        case Not(operand):
+            parts = (operand,) * with_negated
+        case _:
+            yield node
+            return
+    for part in parts:
+        yield from leaves_of(part, with_negated)
+
+
 class Query:
     """Plain text, with any stored documents that the results should be like or unlike.
 
@@ -85,12 +100,21 @@ class Query:
     def parse(
         cls, text: str, *, like: str | Iterable[str] = (), unlike: str | Iterable[str] = ()
     ) -> Self:
-        """Read AND, OR, NOT, NEAR/n, brackets, "phrases", wildcards and field:value as operators."""
+        """Read AND, OR, NOT, NEAR/n, brackets, "phrases", wildcards and field:value."""
         from eigentext.search.syntax import parse
 
         query = cls(text, like=like, unlike=unlike)
         query.expression = parse(query.text)
         return query
+
+    @property
+    def wanted_text(self) -> str:
+        """The query's words without its operators and what they negate."""
+        leaves = leaves_of(self.expression, with_negated=False)
+        parts = [
+            part for leaf in leaves for part in (leaf.phrases if isinstance(leaf, Near) else [leaf])
+        ]
+        return " ".join(part.value if isinstance(part, FieldValue) else part.text for part in parts)
 
     def __repr__(self) -> str:
         return f"Query({self.expression!r}, like={self.like!r}, unlike={self.unlike!r})"

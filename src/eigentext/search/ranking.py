@@ -81,14 +81,14 @@ class Ranking:
         keys: Array = self._index.keys[np.flatnonzero(self._rough > 0)]
         return keys[np.diff(keys, prepend=-1) > 0]
 
-    def best(self, count: int, label_of: Callable[[Array], Array]) -> tuple[Ranked, Ranked]:
-        """The best passage for each of the first `count` labels, and all that were looked at."""
+    def best(self, count: int, label_of: Callable[[Array], Array]) -> Ranked:
+        """The best passage for each of the first `count` labels."""
         depth = max(count, self._constants.pool) if self._mode == "hybrid" else count
         while True:
             ranked = self._top(depth)
             firsts = np.sort(np.unique(label_of(ranked.rows), return_index=True)[1])
             if len(firsts) >= count or len(ranked.rows) < depth:
-                return ranked.take(firsts[:count]), ranked
+                return ranked.take(firsts[:count])
             depth *= 4
 
     def _top(self, depth: int) -> Ranked:
@@ -108,7 +108,9 @@ class Ranking:
             return ranked
         if self._plan.is_plain:
             ranked = self._refined(ranked, units[order[: self._constants.pool]], self._concept)
-        known = sum(clue.weight for clue in self._plan.clues if clue.in_space or len(clue.postings.rows))
+        known = sum(
+            clue.weight for clue in self._plan.clues if clue.in_space or len(clue.postings.rows)
+        )
         share = known / sum(clue.weight for clue in self._plan.clues) if known else 1.0
         return Ranked(ranked.rows, share * ranked.scores, share * ranked.keyword)
 
@@ -116,7 +118,10 @@ class Ranking:
         """Reorder the pool. Its size is fixed, so the order is the same on every page."""
         constants, pool = self._constants, slice(0, len(units))
         before, keyword = ranked.scores[pool].copy(), ranked.keyword[pool]
-        scores = self._balance * feedback_cosines(concept.directions[0], units, before, constants) + keyword
+        scores = (
+            self._balance * feedback_cosines(concept.directions[0], units, before, constants)
+            + keyword
+        )
         scores += constants.smoothing * (neighbor_scores(units, scores, constants) - scores)
         # Feedback is no new evidence of a good match, so the best score stays what it was.
         scale = before[0] / scores.max()

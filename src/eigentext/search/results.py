@@ -51,7 +51,7 @@ class Hit:
     group: Any = field(default=None, repr=False)
     group_size: int = field(default=1, repr=False)
 
-    @property
+    @cached_property
     def passage(self) -> tuple[int, int]:
         """Where the best passage starts and ends in the document's text."""
         index = self._context.plan.index
@@ -74,7 +74,9 @@ class Hit:
 
     @cached_property
     def explanation(self) -> "Explanation":
-        return self._context.reader.explain(self._row, self.title, self._text(), self.concept, self.keyword)
+        return self._context.reader.explain(
+            self._row, self.title, self._text(), self.concept, self.keyword
+        )
 
     @cached_property
     def _excerpt(self) -> "Excerpt":
@@ -87,7 +89,8 @@ class Hit:
             return "".join(text for _, text in catalogue.texts_of([key]))
 
     def __getstate__(self) -> dict[str, Any]:
-        raise TypeError("A hit refers to its open collection. Send eigentext.to_plain(hit) instead.")
+        """A copy takes its snippet along, and leaves the open collection behind."""
+        return {**vars(self), "_excerpt": self._excerpt, "passage": self.passage, "_context": None}
 
 
 class Hits(list[Hit]):
@@ -114,10 +117,13 @@ class Hits(list[Hit]):
 
     @cached_property
     def suggestions(self) -> dict[str, str]:
-        """For each unknown word that looks misspelt, the collection's word that it may stand for."""
+        """For each unknown word that looks misspelt, the word that it may stand for."""
         from eigentext.search.spelling import suggestions
 
         return suggestions(self._context.plan.index, self.unknown_terms)
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {**vars(self), "_context": None}
 
     def highlight(self, text: str) -> "list[Highlight]":
         """The words of any text that match the query or are near it in meaning."""

@@ -36,18 +36,25 @@ def search(store: Store, query: Text | Query, options: SearchOptions) -> Hits:
         return searcher.hits(plan, searcher.concept(plan))
 
 
-def search_many(store: Store, queries: Iterable[Text | Query], options: SearchOptions) -> list[Hits]:
+def search_many(
+    store: Store, queries: Iterable[Text | Query], options: SearchOptions
+) -> list[Hits]:
     """Queries share each pass over the vectors, which is most of what one query costs."""
     if isinstance(queries, str):
         raise InputError("Expected several queries but got one string. Put it in a list.")
     listed = list(map(_as_query, queries))
     results = []
-    with store.snapshot() as (catalogue, index), progress.stage("Searching", len(listed)) as advance:
+    with (
+        store.snapshot() as (catalogue, index),
+        progress.stage("Searching", len(listed)) as advance,
+    ):
         searcher = _Searcher(store, catalogue, index, options)
         plans = plans_of(catalogue, index, listed)
         while batch := list(islice(plans, min(max(_BATCH_COSINES // max(len(index), 1), 16), 256))):
             concepts = [searcher.concept(plan) for plan in batch]
-            for plan, concept, cosines in zip(batch, concepts, first_passes(index, concepts), strict=True):
+            for plan, concept, cosines in zip(
+                batch, concepts, first_passes(index, concepts), strict=True
+            ):
                 results.append(searcher.hits(plan, concept, cosines))
             advance(len(batch))
     return results
@@ -78,7 +85,9 @@ def _as_query(query: Text | Query) -> Query:
 class _Searcher:
     """The options of a search, applied to one state of a collection."""
 
-    def __init__(self, store: Store, catalogue: Catalogue, index: Index, options: SearchOptions) -> None:
+    def __init__(
+        self, store: Store, catalogue: Catalogue, index: Index, options: SearchOptions
+    ) -> None:
         self._store, self._catalogue, self._index, self._options = store, catalogue, index, options
         self._scales = np.ones(index.space.usable_dims(options.dims), np.float32)
         balance = options.balance
@@ -90,7 +99,9 @@ class _Searcher:
         if options.where:
             from eigentext.search.filters import parse_where, passing
 
-            masks = [passing(catalogue, index, condition) for condition in parse_where(options.where)]
+            masks = [
+                passing(catalogue, index, condition) for condition in parse_where(options.where)
+            ]
             self._allowed = np.logical_and.reduce(masks)
 
     def concept(self, plan: Plan) -> Concept | None:
@@ -99,14 +110,22 @@ class _Searcher:
     def hits(self, plan: Plan, concept: Concept | None, cosines: Array | None = None) -> Hits:
         index, options = self._index, self._options
         ranking = Ranking(plan, options.mode, concept, self._constants, self._allowed, cosines)
-        best, _ = ranking.best(options.offset + (options.n or len(index) + 1), self._label_of)
+        best = ranking.best(options.offset + (options.n or len(index) + 1), self._label_of)
         rows, scores, keyword = (part.tolist() for part in best.take(slice(options.offset, None)))
         keys = index.keys[rows].tolist()
         headings = self._catalogue.headings(keys)
         context = Context(self._store, plan, len(self._scales))
         hits = Hits(
             (
-                Hit(headings[key][0], score, headings[key][1], max(score - part, 0.0), part, row, context)
+                Hit(
+                    headings[key][0],
+                    score,
+                    headings[key][1],
+                    max(score - part, 0.0),
+                    part,
+                    row,
+                    context,
+                )
                 for key, row, score, part in zip(keys, rows, scores, keyword, strict=True)
             ),
             context,
@@ -130,7 +149,7 @@ class _Searcher:
             matches = ranking.matching_keys()
             hits.total = len(matches)
         else:
-            matches = index.keys[ranking.best(FACET_DEPTH, index.keys.take)[0].rows]
+            matches = index.keys[ranking.best(FACET_DEPTH, index.keys.take).rows]
         for name in self._options.facets:
             hits.facets[name] = column(self._catalogue, index, name).counts(matches)
         if groups := self._groups:

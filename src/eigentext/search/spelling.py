@@ -20,7 +20,11 @@ def suggestions(index: Index, words: Sequence[str]) -> dict[str, str]:
         for word in wanted:
             edits = 1 if len(word) < 6 else 2
             for other, distance, place in process.extract(
-                word, index.memo["words", number], scorer=OSA.distance, score_cutoff=edits, limit=None
+                word,
+                index.memo["words", number],
+                scorer=OSA.distance,
+                score_cutoff=edits,
+                limit=None,
             ):
                 if passages := len(index.postings(segment.terms.strings[place]).rows):
                     candidate = int(distance), -passages, other

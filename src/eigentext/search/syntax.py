@@ -1,10 +1,10 @@
 """The query language.
 
-    query   = all {"OR" all}
-    all     = run {"AND" run}
-    run     = {"NOT"} near {{"NOT"} near}
-    near    = operand {"NEAR/n" operand}
-    operand = word | "phrase" | "some words"~n | field:value | field:"value" | "(" query ")"
+query   = all {"OR" all}
+all     = run {"AND" run}
+run     = {"NOT"} near {{"NOT"} near}
+near    = operand {"NEAR/n" operand}
+operand = word | "phrase" | "some words"~n | field:value | field:"value" | "(" query ")"
 """
 
 import re
@@ -20,7 +20,8 @@ _QUOTES = '"“”„'
 _TOKEN = re.compile(
     rf"""(?P<bracket>[()])
     | (?P<operator>AND|OR|NOT|(?:NEAR(?:/\d{{1,6}})?|[Ww]/\d{{1,6}})) (?=[\s(){_QUOTES}]|$)
-    | (?:(?P<field>\w{{1,100}}):)? [{_QUOTES}] (?P<phrase>[^{_QUOTES}]*) [{_QUOTES}] (?:~(?P<gap>\d{{1,6}}))?
+    | (?:(?P<field>\w{{1,100}}):)? [{_QUOTES}] (?P<phrase>[^{_QUOTES}]*) [{_QUOTES}]
+      (?:~(?P<gap>\d{{1,6}}))?
     | (?P<word>[^\s(){_QUOTES}]+)
     | (?P<unclosed>[{_QUOTES}])""",
     re.VERBOSE,
@@ -61,9 +62,15 @@ class _Parser:
     def __init__(self, text: str) -> None:
         self._text = text
         tokens = [*map(self._token, _TOKEN.finditer(text)), _Token("end", len(text))]
-        special = [token for token in tokens if not isinstance(token.operand, Words) or token.kind != "operand"]
+        special = [
+            token
+            for token in tokens
+            if not isinstance(token.operand, Words) or token.kind != "operand"
+        ]
         if len(special) > MOST_OPERANDS:
-            self.fail(f"A query can have {MOST_OPERANDS:,} operators", special[MOST_OPERANDS].position)
+            self.fail(
+                f"A query can have {MOST_OPERANDS:,} operators", special[MOST_OPERANDS].position
+            )
         self._tokens = iter(tokens)
         self.next = next(self._tokens)
 
@@ -95,7 +102,11 @@ class _Parser:
         required: list[Node] = []
         optional: list[Node] = []
         negated: list[Node] = []
-        while not (words or required or optional or negated) or self.next.kind in ("operand", "(", "NOT"):
+        while not (words or required or optional or negated) or self.next.kind in (
+            "operand",
+            "(",
+            "NOT",
+        ):
             is_negated = False
             while self._accept("NOT"):
                 is_negated = not is_negated
@@ -110,7 +121,10 @@ class _Parser:
         if words:
             optional.insert(0, Words(" ".join(words)))
         wanted = required + optional
-        return [*([Group(tuple(required), tuple(optional))] if len(wanted) > 1 else wanted), *negated]
+        return [
+            *([Group(tuple(required), tuple(optional))] if len(wanted) > 1 else wanted),
+            *negated,
+        ]
 
     def _near(self, depth: int) -> Node:
         operands, gap, position = [self._operand(depth)], 0, self.next.position
@@ -156,7 +170,13 @@ class _Parser:
         node: Node
         if word := match["word"]:
             field = _FIELD_VALUE.fullmatch(word)
-            node = FieldValue(*field.groups()) if field else Phrase(word) if has_wildcard(word) else Words(word)
+            node = (
+                FieldValue(*field.groups())
+                if field
+                else Phrase(word)
+                if has_wildcard(word)
+                else Words(word)
+            )
         elif match["field"]:
             node = FieldValue(match["field"], match["phrase"])
         elif not match["phrase"].strip():

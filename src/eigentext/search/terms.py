@@ -32,7 +32,7 @@ class Terms(list[Neighbor]):
 
 
 class _Folded(NamedTuple):
-    """Terms with no row in the space, and the rows of US that they would have, up to length."""
+    """Terms with no row in the space, and the scaled rows that they would have, up to length."""
 
     terms: list[str]
     words: list[str]
@@ -43,7 +43,7 @@ def nearest_terms(store: Store, query: Query, n: int, field: str | None, dims: i
     check_count("n", n)
     with store.snapshot() as (catalogue, index):
         plan = Plan.of_query(catalogue, index, query)
-        concept = plan.concept(index.space.singular_values[: index.space.usable_dims(dims)])
+        concept = plan.concept(index.space.term_scales[: index.space.usable_dims(dims)])
         folded = _new_terms(index) if field is None else _field_values(catalogue, index, field)
     own = {clue.term or clue.word.casefold() for clue in plan.asked}
     scores = concept.of_units(unit_length(folded.vectors[:, : concept.directions.shape[1]]))
@@ -51,14 +51,18 @@ def nearest_terms(store: Store, query: Query, n: int, field: str | None, dims: i
     if field is None:
         found += _from_space(index, concept, n + len(own))
     found.sort(key=lambda entry: -entry[2])
-    nearest = [Neighbor(word, min(float(score), 1.0)) for term, word, score in found if score > ROUNDING and term not in own]
+    nearest = [
+        Neighbor(word, min(float(score), 1.0))
+        for term, word, score in found
+        if score > ROUNDING and term not in own
+    ]
     unknown = [clue.word for clue in plan.asked if not (clue.in_space or len(clue.postings.rows))]
     return Terms(nearest[:n], list(dict.fromkeys(unknown)))
 
 
 def _from_space(index: Index, concept: Concept, n: int) -> list[tuple[str, str, float]]:
     model, dims = index.space.model, concept.directions.shape[1]
-    vectors, scales = model.vectors[:, :dims], model.singular_values[:dims]
+    vectors, scales = model.vectors[:, :dims], index.space.term_scales[:dims]
     if ("term norms", dims) not in index.memo:
         index.memo["term norms", dims] = inverse_scaled_norms(vectors, scales)
     cosines = (concept.directions * scales) @ vectors.T * index.memo["term norms", dims]
@@ -78,15 +82,23 @@ def _new_terms(index: Index) -> _Folded:
         if segment.passages.keys[-1] >= new_from:
             offsets, rows, _ = segment.postings
             is_new = segment.passages.keys[rows[offsets[1:] - 1]] >= new_from
-            outside = np.flatnonzero(is_new & (space.model.terms.find_all(segment.terms.strings) < 0))
+            outside = np.flatnonzero(
+                is_new & (space.model.terms.find_all(segment.terms.strings) < 0)
+            )
             chosen = outside[top_k(np.diff(offsets)[outside], _MOST_NEW_TERMS)]
-            words.update(zip(segment.terms.strings.take(chosen), segment.words.take(chosen), strict=True))
+            words.update(
+                zip(segment.terms.strings.take(chosen), segment.words.take(chosen), strict=True)
+            )
     postings = {term: found for term in words if len((found := index.postings(term)).rows) > 1}
     rows = np.concatenate([np.zeros(0, np.intp), *(found.rows for found in postings.values())])
-    counts = np.concatenate([np.zeros(0, np.float32), *(found.counts for found in postings.values())])
+    counts = np.concatenate(
+        [np.zeros(0, np.float32), *(found.counts for found in postings.values())]
+    )
     owners = np.repeat(np.arange(len(postings)), [len(found.rows) for found in postings.values()])
     vectors = _fold_in_all(index, owners, rows, counts, len(postings))
-    index.memo["new terms"] = folded = _Folded(list(postings), [words[t] for t in postings], vectors)
+    index.memo["new terms"] = folded = _Folded(
+        list(postings), [words[t] for t in postings], vectors
+    )
     return folded
 
 
@@ -106,7 +118,9 @@ def _fold_in_all(index: Index, owners: Array, rows: Array, counts: Array, terms:
     weights = local_weights(index.space.settings.local_weight, counts) * index.scales[rows]
     order = np.argsort(owners, kind="stable")
     used, columns = np.unique(rows[order], return_inverse=True)
-    shard = Shard(owners[order].searchsorted(np.arange(terms + 1)), columns.astype(np.uint32), weights[order])
+    shard = Shard(
+        owners[order].searchsorted(np.arange(terms + 1)), columns.astype(np.uint32), weights[order]
+    )
     sums = times(SparseMatrix(shard.split(), len(used)), index.vectors(used))
-    scaled: Vectors = sums * reciprocal(index.space.singular_values)
+    scaled: Vectors = sums * reciprocal(index.space.singular_values**2) * index.space.term_scales
     return scaled

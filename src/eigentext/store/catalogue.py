@@ -107,6 +107,11 @@ class Catalogue:
             [start, stop],
         )
 
+    def texts_of(self, keys: list[int]) -> Iterator[tuple[str, str]]:
+        """The title and text of each of these documents, in order of their keys."""
+        query = f"SELECT title, text FROM documents JOIN texts USING (key) WHERE key {_AMONG}"
+        return self.sql.execute(f"{query} ORDER BY key", [json.dumps(keys)])
+
     def headings(self, keys: list[int]) -> dict[int, tuple[str, str]]:
         """The id and title of each document."""
         query = f"SELECT key, id, title FROM documents WHERE key {_AMONG}"
@@ -213,6 +218,11 @@ class Catalogue:
     def saved(self) -> Iterator[dict[str, Any]]:
         for kind, name, document, value in self.sql.execute("SELECT * FROM saved ORDER BY rowid"):
             yield {"kind": kind, "name": name, "document": document, "value": json.loads(value)}
+
+    def saved_value(self, kind: str, name: str) -> Any:
+        query = "SELECT value FROM saved WHERE kind = ? AND name = ?"
+        row = self.sql.execute(query, [kind, name]).fetchone()
+        return None if row is None else json.loads(row[0])
 
     def integrity_faults(self) -> list[str]:
         return [row[0] for row in self.sql.execute("PRAGMA integrity_check") if row[0] != "ok"]

@@ -1,10 +1,17 @@
 """Reading one field of every document."""
 
-from typing import Any
+import json
+from collections.abc import Callable
+from functools import cached_property
+from typing import Any, cast
 
+import numpy as np
+
+from eigentext.core.arrays import Array
 from eigentext.core.options import did_you_mean
 from eigentext.errors import InputError
 from eigentext.store.catalogue import Catalogue
+from eigentext.store.index import Index
 
 
 def field_values(catalogue: Catalogue, name: str) -> dict[int, Any]:
@@ -27,7 +34,7 @@ class Column:
 
     def __init__(self, by_key: dict[int, Any], next_key: int) -> None:
         numbers: dict[tuple[bool, Any], int] = {}
-        pairs = {}
+        pairs: dict[tuple[int, int], None] = {}
         for key, value in by_key.items():
             for item in value if isinstance(value, list) else [value]:
                 if item is not None and item != "":

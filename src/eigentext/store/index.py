@@ -1,15 +1,16 @@
 """The segments of one committed state, seen as one table of passages."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from eigentext.core.arrays import Array, Vectors, offsets_of
 from eigentext.space.space import Space
 from eigentext.store.manifest import Manifest
-from eigentext.store.segment import Segment
+from eigentext.store.segment import Passages, Segment, segment_arrays
+from eigentext.text.counting import Counts
 
 
 class Postings(NamedTuple):
@@ -17,6 +18,9 @@ class Postings(NamedTuple):
 
     rows: Array
     counts: Array
+
+
+_NOWHERE = Postings(np.zeros(0, np.intp), np.zeros(0, np.float32))
 
 
 class Index:
@@ -30,6 +34,16 @@ class Index:
         self.segments = segments
         self.first_rows: list[int] = offsets_of([len(segment) for segment in segments]).tolist()
         self._tombstones = tombstones
+        self.memo: dict[Any, Any] = {}  # for what others work out from this state
+
+    @classmethod
+    def in_memory(cls, space: Space, passages: Passages, counts: Counts) -> "Index":
+        """For trials and for merging results, where nothing is to be stored."""
+        arrays = segment_arrays(passages, counts, space.weigh(counts), space)
+        segment = Segment({name: _whole(blocks) for name, blocks in arrays.items()})
+        keys = int(passages.keys[-1]) + 1
+        manifest = Manifest("", ("",), keys, keys, "supplied", "none", None, {})
+        return cls(manifest, space, [segment], np.zeros(0, np.int64))
 
     def __len__(self) -> int:
         return self.first_rows[-1]
@@ -64,6 +78,10 @@ class Index:
         if not len(self._tombstones):
             return np.ones(len(self), bool)
         return ~np.isin(self.keys, self._tombstones)
+
+    @cached_property
+    def dead_rows(self) -> Array:
+        return np.flatnonzero(~self.live)
 
     @cached_property
     def live_passages(self) -> int:
@@ -105,14 +123,16 @@ class Index:
         return vectors
 
     def postings(self, term: str) -> Postings:
-        rows, counts = [np.zeros(0, np.intp)], [np.zeros(0, np.float32)]
+        rows, counts = [], []
         for segment, first_row in zip(self.segments, self.first_rows, strict=False):
             if (number := segment.terms.find(term)) >= 0:
                 offsets, columns, values = segment.postings
-                start, stop = offsets[number : number + 2].tolist()
-                rows.append(np.add(columns[start:stop], first_row, dtype=np.intp))
-                counts.append(values[start:stop])
-        found = Postings(np.concatenate(rows), np.concatenate(counts))
+                entries = slice(offsets.item(number), offsets.item(number + 1))
+                rows.append(columns[entries] + np.intp(first_row))
+                counts.append(values[entries].astype(np.float32))
+        if not rows:
+            return _NOWHERE
+        found = Postings(*(p[0] if len(p) == 1 else np.concatenate(p) for p in (rows, counts)))
         if self.live_passages == len(self):
             return found
         live = self.live[found.rows]
@@ -122,3 +142,7 @@ class Index:
         if len(self.segments) == 1:
             return part(self.segments[0])
         return np.concatenate([np.zeros(0, dtype), *map(part, self.segments)])
+
+
+def _whole(blocks: Array | Iterable[Array]) -> Array:
+    return blocks if isinstance(blocks, np.ndarray) else np.concatenate(list(blocks))

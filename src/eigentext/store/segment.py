@@ -1,6 +1,6 @@
 """A segment: the vectors and keyword postings of some passages, in a file that never changes."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import NamedTuple
 
@@ -36,8 +36,11 @@ class Segment:
         postings: A row per term: the passages that hold it, and how often.
     """
 
-    def __init__(self, path: Path, verify: bool = False) -> None:
-        arrays = arrayfile.map_file(path, "segment", verify).arrays
+    @classmethod
+    def open(cls, path: Path) -> "Segment":
+        return cls(arrayfile.map_file(path, "segment").arrays)
+
+    def __init__(self, arrays: Mapping[str, Array]) -> None:
         self.passages = Passages(arrays["keys"], arrays["starts"], arrays["ends"])
         self.lengths = arrays["lengths"]
         self.scales = arrays["scales"]
@@ -54,30 +57,32 @@ class Segment:
 def write_segment(
     path: Path, passages: Passages, counts: Counts, weighted: Weighted, space: Space
 ) -> None:
+    with progress.stage("Writing the index"):
+        arrayfile.write(path, "segment", {}, segment_arrays(passages, counts, weighted, space))
+
+
+def segment_arrays(
+    passages: Passages, counts: Counts, weighted: Weighted, space: Space
+) -> dict[str, Array | Iterable[Array]]:
+    """The vectors come block by block, and must be read before the arrays that follow them."""
     inverse_norms: list[Array] = []
 
-    def vector_blocks(advance: progress.Advance) -> Iterator[Vectors]:
+    def vector_blocks() -> Iterator[Vectors]:
         for block in times_in_blocks(weighted.matrix, space.term_vectors):
             inverse_norms.append(reciprocal(row_norms(block)))
             yield block
-            advance(len(block))
 
     def small_counts(shard: Shard) -> Shard:
         return shard._replace(values=np.minimum(shard.values, _MOST_COUNTED).astype(np.uint16))
 
-    def postings() -> Iterator[tuple[str, Array]]:
-        for part, array in counts.matrix.map(small_counts).by_column()._asdict().items():
-            yield f"postings.{part}", array
-
-    with progress.stage("Writing the index", counts.matrix.height) as advance:
-        arrays = {
-            **passages._asdict(),
-            "lengths": counts.matrix.row_sums(),
-            "scales": weighted.scales,
-            **StringIndex(counts.terms).to_arrays("terms"),
-            **counts.words.to_arrays("words"),
-            **dict(postings()),
-            "vectors": vector_blocks(advance),
-            "inverse_norms": inverse_norms,  # filled while the vectors are written
-        }
-        arrayfile.write(path, "segment", {}, arrays)
+    postings = counts.matrix.map(small_counts).by_column()
+    return {
+        **passages._asdict(),
+        "lengths": counts.matrix.row_sums(),
+        "scales": weighted.scales,
+        **StringIndex(counts.terms).to_arrays("terms"),
+        **counts.words.to_arrays("words"),
+        **{f"postings.{part}": array for part, array in postings._asdict().items()},
+        "vectors": vector_blocks(),
+        "inverse_norms": inverse_norms,
+    }

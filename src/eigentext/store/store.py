@@ -94,7 +94,9 @@ class Store:
         try:
             same_space = old and old.manifest.space == manifest.space
             space = old.space if old and same_space else Space(map_model(arrays / manifest.space))
-            segments = [mapped.get(name) or Segment(arrays / name) for name in manifest.segments]
+            segments = [
+                mapped.get(name) or Segment.open(arrays / name) for name in manifest.segments
+            ]
         except StorageError as error:
             raise StorageError(f"{error} {_MEND}") from None
         index = Index(manifest, space, segments, catalogue.tombstones())

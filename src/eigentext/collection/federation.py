@@ -86,7 +86,7 @@ def federated_search(
         texts = [indexed_text(document.title, document.text) for _, document in nominees]
         space = space or _widest([docs.space for docs in collections], texts)
         keyed = ((key, doc.title, doc.text) for key, (_, doc) in enumerate(nominees))
-        pooled = Index.in_memory(space, *count_passages(keyed, space.settings, "auto")[:2])
+        pooled = count_passages(keyed, space.settings, "auto").in_memory(space)
     bag = next(bags_of(pooled, count_terms([query.wanted_text], space.settings)))
     plan = Plan.of_bag(
         pooled, _weighted_over(bag, pooled, [docs.store.index() for docs in collections])

@@ -162,7 +162,8 @@ def _match(
         else:
             fits = [term == slot.text for term in terms]
         places = np.flatnonzero(np.array(fits, bool)[numbers])
-        return places + (index.keys[row_at[places]] << 32)  # no match spans two documents
+        places += index.keys[row_at[places]] << 32  # so that no match spans two documents
+        return places
 
     def starts_of(phrase: list[_Slot]) -> Array:
         return reduce(np.intersect1d, [places_of(slot) - i for i, slot in enumerate(phrase)])

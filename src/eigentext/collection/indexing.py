@@ -16,6 +16,7 @@ from eigentext.prepare.passages import Split, passage_spans
 from eigentext.space.space import Space
 from eigentext.space.weighting import Weighted
 from eigentext.store.folder import new_file_name
+from eigentext.store.index import Index
 from eigentext.store.segment import Passages, write_segment
 from eigentext.store.store import Store
 from eigentext.text.analysis import Analysis
@@ -46,6 +47,12 @@ class Counted(NamedTuple):
         weighted = weighted or space.weigh(self.counts)
         write_segment(folder / name, self.passages, self.counts.for_keywords(), weighted, space)
         return (name,)
+
+    def in_memory(self, space: Space) -> Index:
+        """An index for trials and for merging results, where nothing is to be stored."""
+        return Index.in_memory(
+            space, self.passages, self.counts.for_keywords(), space.weigh(self.counts)
+        )
 
     def write_with_space(self, folder: Path, space: Space, weighted: Weighted | None) -> list[str]:
         """Write the space and the segment, and return their names in that order."""

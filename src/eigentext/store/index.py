@@ -8,6 +8,7 @@ import numpy as np
 
 from eigentext.core.arrays import Array, Vectors, offsets_of
 from eigentext.space.space import Space
+from eigentext.space.weighting import Weighted
 from eigentext.store.manifest import Manifest
 from eigentext.store.segment import Passages, Segment, segment_arrays
 from eigentext.text.counting import Counts
@@ -37,9 +38,10 @@ class Index:
         self.memo: dict[Any, Any] = {}  # for what others work out from this state
 
     @classmethod
-    def in_memory(cls, space: Space, passages: Passages, counts: Counts) -> "Index":
-        """For trials and for merging results, where nothing is to be stored."""
-        arrays = segment_arrays(passages, counts, space.weigh(counts), space)
+    def in_memory(
+        cls, space: Space, passages: Passages, counts: Counts, weighted: Weighted
+    ) -> "Index":
+        arrays = segment_arrays(passages, counts, weighted, space)
         segment = Segment({name: _whole(blocks) for name, blocks in arrays.items()})
         keys = int(passages.keys[-1]) + 1
         manifest = Manifest("", ("",), keys, keys, "supplied", "none", None, {})

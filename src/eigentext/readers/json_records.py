@@ -1,23 +1,41 @@
 """Records in JSON and JSON Lines."""
 
+import re
 from collections.abc import Iterable
 from typing import Any
 
 import orjson
 
+from eigentext.readers.decoding import decode
 from eigentext.readers.grids import Complain, Records
-from eigentext.readers.limits import Unreadable
+from eigentext.readers.limits import LONGEST_DOCUMENT, Unreadable, too_large
 
 
-def json_lines(lines: Iterable[str], complain: Complain) -> Records:
+def json_layout(start: str, suffix: str) -> str | None:
+    """Tell "json" from "jsonl" by how a text starts, since either name is used for both."""
+    first, _, rest = start.strip().partition("\n")
+    if suffix in (".jsonl", ".ndjson"):
+        return "json" if first.strip() == "{" or re.match(r"\[\s*(\{|$)", first) else "jsonl"
+    if suffix != ".json" and not re.match(r'\s*(\[\s*)?\{\s*"', start):
+        return None
+    # With no second line in sight, the first may be the whole file or one long record.
+    return "jsonl" if first.startswith("{") and rest.lstrip().startswith("{") else "json"
+
+
+def json_lines(lines: Iterable[str | bytes], complain: Complain) -> Records:
     for number, line in enumerate(lines, 1):
-        if line.isspace():
-            continue
         try:
-            record = _loads(line)
-        except ValueError as error:
-            complain(f"not valid JSON ({getattr(error, 'msg', error)})", f"line {number}")
-            continue
+            record = orjson.loads(line)
+        except orjson.JSONDecodeError:
+            if len(line) > LONGEST_DOCUMENT:
+                raise Unreadable(too_large(f"line {number} is", LONGEST_DOCUMENT)) from None
+            if not (text := decode(line) if isinstance(line, bytes) else line).strip():
+                continue
+            try:
+                record = _loads(text)
+            except ValueError as error:
+                complain(f"not valid JSON ({getattr(error, 'msg', error)})", f"line {number}")
+                continue
         if isinstance(record, dict):
             yield number, record
         else:

@@ -5,10 +5,38 @@ from typing import BinaryIO
 MEGABYTE = 1_000_000
 LONGEST_DOCUMENT = 100 * MEGABYTE  # of text: about 40,000 pages
 LARGEST_FILE = 1000 * MEGABYTE  # of a format that has to be held in memory whole
+DEEPEST = 10  # archives and attachments inside one another
+WORKER_MEMORY = 4000 * MEGABYTE
+WORKER_SECONDS = 60  # without progress, and a second more for each 100 kB
+
+_ALWAYS_UNPACKED = 250 * MEGABYTE
+_UNPACKED_PER_BYTE = 100  # prose packs about 4 to 1, and a spreadsheet's XML up to 30 to 1
 
 
 class Unreadable(Exception):
     """A file cannot be read. The message is the reason, without the file's name."""
+
+
+class OverAllowance(Unreadable):
+    """Ends the reading of the outermost file, and not only of the member in hand."""
+
+
+class Allowance:
+    """The bytes that may be unpacked from one file, at all depths together."""
+
+    __slots__ = ("limit", "spent")
+
+    def __init__(self, packed: int) -> None:
+        self.limit = _ALWAYS_UNPACKED + _UNPACKED_PER_BYTE * packed
+        self.spent = 0
+
+    def earn(self, packed: int) -> None:
+        self.limit += _UNPACKED_PER_BYTE * packed
+
+    def spend(self, size: int) -> None:
+        self.spent += size
+        if self.spent > self.limit:
+            raise OverAllowance(too_large("unpacked, it is", self.limit) + " for its size")
 
 
 def too_large(what: str, limit: int) -> str:
@@ -22,3 +50,16 @@ def read_whole(stream: BinaryIO, limit: int) -> bytes:
         if (size := size + len(block)) > limit:
             raise Unreadable(too_large("it is", limit))
     return b"".join(blocks)
+
+
+def reason_for(error: Exception) -> str:
+    """Why a file could not be read. Each library has its own errors for a damaged one."""
+    if isinstance(error, Unreadable):
+        return str(error)
+    if isinstance(error, MemoryError):
+        return "reading it takes more memory than is allowed"
+    if isinstance(error, RecursionError):
+        return "it is nested too deeply"
+    if isinstance(error, OSError) and error.strerror:
+        return error.strerror
+    return f"it is damaged or cut short ({str(error)[:200].rstrip('.') or type(error).__name__})"

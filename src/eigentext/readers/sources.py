@@ -11,7 +11,7 @@ from eigentext.core.files import StrPath
 from eigentext.document import Document
 from eigentext.errors import InputError, warn
 from eigentext.readers.files import SourceFile, find_files, with_distinct_names
-from eigentext.readers.formats import read_file
+from eigentext.readers.one_file import read_file
 from eigentext.readers.options import ReadOptions
 from eigentext.readers.records import choose_columns, to_document
 from eigentext.readers.report import ReadReport

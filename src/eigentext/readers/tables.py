@@ -8,12 +8,12 @@
 import csv
 import io
 import sys
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from contextlib import nullcontext
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from os import PathLike
 from pathlib import Path
-from typing import Any, BinaryIO, NoReturn, TypeVar
+from typing import Any, NamedTuple, NoReturn, TypeVar
 
 import orjson
 
@@ -23,12 +23,12 @@ from eigentext.readers import spreadsheets
 from eigentext.readers.cells import as_text, convention_of, meanings
 from eigentext.readers.compression import decompressed, suffix_of
 from eigentext.readers.dates import DateOrder, date_readings
-from eigentext.readers.decoding import decode, decode_lines
-from eigentext.readers.delimited import delimited_rows
+from eigentext.readers.decoding import decode_lines
+from eigentext.readers.delimited import ONE_COLUMN, delimited_rows
 from eigentext.readers.frames import frame_records, is_frame, parquet_records
 from eigentext.readers.grids import Sheet, find_header, sheet_records
-from eigentext.readers.json_records import json_lines, parse_json, records_in
-from eigentext.readers.limits import LARGEST_FILE, Unreadable, read_whole
+from eigentext.readers.json_records import json_layout, json_lines, parse_json, records_in
+from eigentext.readers.limits import LARGEST_FILE, Allowance, Unreadable, read_whole, reason_for
 from eigentext.readers.names import find_name
 from eigentext.readers.numbers import number_readings
 
@@ -80,6 +80,10 @@ class Table:
             self.fail(texts.index(""), f"{column!r} is empty. Fill it in or remove the row.")
         return texts
 
+    def is_numeric(self, column: str) -> bool:
+        """Whether every row has a number there."""
+        return all(number_readings(row.get(column)) for row in self.rows)
+
     def numbers(self, column: str) -> list[float]:
         """Each cell as a number, whether typed 1234.5, 1,234.5 or 1 234,5."""
         self.texts(column, required=True)
@@ -123,8 +127,20 @@ class Table:
         return values
 
 
+class Loaded(NamedTuple):
+    """A file's bytes, decompressed, with the name for messages and the suffix of its format."""
+
+    name: str
+    suffix: str
+    data: bytes
+
+
 def read_table(
-    source: TableSource, *, names: Iterable[str] = (), headerless: Sequence[str] = ()
+    source: TableSource,
+    *,
+    names: Iterable[str] = (),
+    headerless: Sequence[str] = (),
+    spaces: bool = False,
 ) -> Table:
     """Read CSV, TSV, text, a workbook, JSON, JSON Lines or Parquet, or take dicts or a frame.
 
@@ -132,35 +148,51 @@ def read_table(
         source: A path, "-" for standard input, dicts, or a pandas or Polars frame.
         names: Column names that you will look for. They help to find the header and the sheet.
         headerless: Allow a file with no header, and give its columns these names, in order.
+        spaces: Let spaces separate the cells of a file that has no other delimiter.
     """
-    if not isinstance(source, str | PathLike):
-        records = list(frame_records(source) if is_frame(source) else source)
-        if not all(isinstance(record, Mapping) for record in records):
-            raise InputError("A table is a path, a data frame or a list of dicts.")
-        return _of_records("The table", enumerate(records, 1), "record")
-    name = "Standard input" if source == "-" or source == Path("-") else str(source)
+    if isinstance(source, str | PathLike):
+        return parse_table(load(source), names, headerless, spaces)
+    records = list(frame_records(source) if is_frame(source) else source)
+    if not all(isinstance(record, Mapping) for record in records):
+        raise InputError("A table is a path, a data frame or a list of dicts.")
+    return _of_records("The table", enumerate(records, 1), "record")
+
+
+def load(path: StrPath) -> Loaded:
+    if str(path) == "-":
+        with _naming("standard input"):
+            return Loaded("Standard input", "", read_whole(sys.stdin.buffer, LARGEST_FILE))
+    if not (file := Path(path).expanduser()).exists():
+        raise InputError(f"There is no file {path}.")
+    with _naming(str(path)), file.open("rb") as packed:
+        stream, name = decompressed(packed, file.name, Allowance(file.stat().st_size))
+        return Loaded(str(path), suffix_of(name), read_whole(stream, LARGEST_FILE))
+
+
+def parse_table(
+    loaded: Loaded, names: Iterable[str] = (), headerless: Sequence[str] = (), spaces: bool = False
+) -> Table:
+    """`read_table` for bytes in hand, such as an upload."""
+    with _naming(loaded.name):
+        return _parse(loaded, [*names, *headerless], headerless, spaces)
+
+
+@contextmanager
+def _naming(name: str) -> Iterator[None]:
     try:
-        with (
-            nullcontext(sys.stdin.buffer)
-            if name != str(source)
-            else Path(source).expanduser().open("rb") as stream
-        ):
-            return _read(stream, name, [*names, *headerless], headerless)
+        yield
     except InputError:
         raise
-    except FileNotFoundError:
-        raise InputError(f"There is no file {source}.") from None
-    except Exception as error:  # each library has its own kinds for a damaged file
-        reason = getattr(error, "strerror", None) or error
-        raise InputError(f"Cannot read {name}: {reason}.") from None
+    except Exception as error:
+        raise InputError(f"Cannot read {name}: {reason_for(error)}.") from None
 
 
-def _read(stream: BinaryIO, name: str, names: list[str], headerless: Sequence[str]) -> Table:
+def _parse(loaded: Loaded, names: list[str], headerless: Sequence[str], spaces: bool) -> Table:
+    name, suffix, data = loaded
+
     def complain(reason: str, place: str) -> None:
         raise InputError(f"{name}, {place}: {reason}.")
 
-    stream, inner_name = decompressed(stream, name)
-    suffix, data = suffix_of(inner_name), read_whole(stream, LARGEST_FILE)
     if data.startswith(b"PAR1") and data.endswith(b"PAR1"):
         return _of_records(name, enumerate(parquet_records(io.BytesIO(data)), 1), "row")
     if data.startswith((b"PK\3\4", b"\xd0\xcf\x11\xe0")):
@@ -168,19 +200,21 @@ def _read(stream: BinaryIO, name: str, names: list[str], headerless: Sequence[st
         fitting = (sheet for sheet in sheets if find_name(find_header(sheet, names)[0], names))
         sheet = next(fitting, sheets[0])
     else:
-        text = decode(data)
-        if "\0" in text:
-            raise Unreadable("it is not a table. Save it as CSV or XLSX")
         lines = list(decode_lines(io.BytesIO(data)))
-        if suffix in (".json", ".jsonl", ".ndjson") or text.lstrip().startswith(('{"', "[{")):
-            filled = [line for line in lines if not line.isspace()]
-            if len(filled) > 1 and filled[0].startswith("{") and filled[0].rstrip().endswith("}"):
-                return _of_records(name, json_lines(lines, complain), "line")
-            value = parse_json(text) if filled else []
+        start = "".join(lines[:50])
+        if "\0" in start:
+            raise Unreadable("it is not a table. Save it as CSV or XLSX")
+        layout = json_layout(start, suffix)
+        if layout == "jsonl":
+            return _of_records(name, json_lines(lines, complain), "line")
+        if layout == "json":
+            value = parse_json("".join(lines))
             if (records := records_in(value)) is None:
                 records = _loose_records(value, names, headerless)
             return _of_records(name, enumerate(records, 1), "record")
         delimiter, rows = delimited_rows(lines, suffix)
+        if spaces and delimiter == ONE_COLUMN:
+            delimiter, rows = " ", ((number, "".join(cells).split()) for number, cells in rows)
         sheet = Sheet(rows, delimiter=delimiter)
     columns, skip = find_header(sheet, names, headerless)
     numbered = list(sheet_records(sheet, columns, skip, complain))

@@ -9,13 +9,12 @@ from sklearn.utils.validation import check_is_fitted
 
 from eigentext.core.arrays import Array, Vectors
 from eigentext.core.parallel import use_threads
-from eigentext.core.sparse import SparseMatrix
-from eigentext.linalg.products import times
-from eigentext.space.settings import Method, Settings
+from eigentext.space.settings import Method, Order, Settings
 from eigentext.space.space import Space, count_for_training
 from eigentext.space.training import train_model
-from eigentext.space.weighting import GlobalWeight, LocalWeight
+from eigentext.space.weighting import GlobalWeight, LocalWeight, Weighted
 from eigentext.text.analysis import Text
+from eigentext.text.counting import Counts
 
 
 class LSI(TransformerMixin, BaseEstimator):  # type: ignore[misc]
@@ -39,6 +38,9 @@ class LSI(TransformerMixin, BaseEstimator):  # type: ignore[misc]
         entities: bool = Settings.entities,
         phrases: bool = Settings.phrases,
         method: Method = Settings.method,
+        cycles: int = Settings.cycles,
+        window: int = Settings.window,
+        order: Order = Settings.order,
         local_weight: LocalWeight = Settings.local_weight,
         global_weight: GlobalWeight = Settings.global_weight,
         min_documents: int | Literal["auto"] = Settings.min_documents,
@@ -58,7 +60,8 @@ class LSI(TransformerMixin, BaseEstimator):  # type: ignore[misc]
 
     def fit_transform(self, X: Iterable[Text], y: object = None) -> Vectors:
         with use_threads(self.threads):
-            return times(self._train(X), self.space_.term_vectors)
+            counts, weighted = self._train(X)
+            return self.space_.project(counts, weighted)
 
     def transform(self, X: Iterable[Text]) -> Vectors:
         check_is_fitted(self)
@@ -73,9 +76,10 @@ class LSI(TransformerMixin, BaseEstimator):  # type: ignore[misc]
         tags.input_tags.string, tags.input_tags.two_d_array = True, False
         return tags
 
-    def _train(self, texts: Iterable[Text]) -> SparseMatrix:
+    def _train(self, texts: Iterable[Text]) -> tuple[Counts, Weighted | None]:
         keywords = self.get_params()
         del keywords["threads"]
-        model, weighted = train_model(*count_for_training(texts, keywords))
+        counts, settings = count_for_training(texts, keywords)
+        model, weighted = train_model(counts, settings)
         self.space_ = Space(model)
-        return weighted.matrix
+        return counts, weighted

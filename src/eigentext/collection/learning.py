@@ -1,7 +1,6 @@
 """Where a collection's space comes from: its documents, other texts, or a file."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
@@ -95,8 +94,7 @@ class Learning:
         if size is None or size >= len(keys):
             return counted.counts
         chosen = np.random.default_rng(self.settings.seed).choice(keys, size, replace=False)
-        matrix = counted.counts.matrix.select_rows(np.isin(counted.passages.keys, chosen))
-        return replace(counted.counts, matrix=matrix)
+        return counted.counts.select_rows(np.isin(counted.passages.keys, chosen))
 
     def _background_texts(self, source: Source) -> Iterator[str]:
         """Whole documents. Messages about them could quote names or text, so only count those."""

@@ -17,7 +17,7 @@ from eigentext.errors import BusyError, InputError, StorageError
 from eigentext.readers.options import ReadOptions
 from eigentext.readers.sources import Source
 from eigentext.space.model import map_model
-from eigentext.space.settings import Settings
+from eigentext.space.settings import ONLY_FOR, Settings
 from eigentext.space.space import Space
 from eigentext.space.weighting import Weighted
 from eigentext.store.manifest import Manifest
@@ -54,6 +54,8 @@ def rebuild(
                 )
             space = _stored_space(store, old)
         earlier = {**old.settings, "split": old.split, "train_sample": old.train_sample}
+        if keywords.get("method", earlier["method"]) != earlier["method"]:
+            earlier = {name: value for name, value in earlier.items() if name not in ONLY_FOR}
         learning = Learning(space, train_on, background, keywords, earlier)
         planned = replace(
             old,
@@ -135,6 +137,4 @@ def _restricted(space: Space, counts: Counts) -> Space:
         model = replace(model, units=restricted(counts.marked.units, counts.marked.text))
     columns = StringIndex(counts.terms).find_all(model.terms.strings)
     rows = np.flatnonzero(columns >= 0)
-    terms, words = StringIndex(model.terms.strings.take(rows)), counts.words.take(columns[rows])
-    weights, vectors = model.weights[rows], model.vectors[rows]
-    return Space(replace(model, terms=terms, words=words, weights=weights, vectors=vectors))
+    return Space(replace(model.take(rows), words=counts.words.take(columns[rows])))

@@ -68,6 +68,11 @@ def load_file(path: Path, kind: str) -> Contents:
     return _parse(path, kind, read_only(np.fromfile(path, np.uint8)).data, verify=True)
 
 
+def is_array_file(path: Path) -> bool:
+    with path.open("rb") as file:
+        return file.read(len(_MAGIC)) == _MAGIC
+
+
 def damaged(path: Path, reason: str) -> StorageError:
     return StorageError(f"{path} is damaged: {reason}.")
 

@@ -53,7 +53,7 @@ def truncated_svd(
     """
     check_count("k", k)
     check_share("tolerance", tolerance)
-    rows = _checked_rows(matrix)
+    rows = checked_rows(matrix)
     dtype = np.float32 if rows.dtype == np.float32 else np.float64
     # Squaring the matrix must not overflow or underflow; a power of two scales without rounding.
     scale = 2.0 ** np.frexp(np.abs(rows.data, dtype=np.float64).max(initial=0))[1]
@@ -79,9 +79,9 @@ def truncated_svd(
     )
 
 
-def _checked_rows(matrix: Any) -> Any:
+def checked_rows(matrix: Any) -> Any:
     if np.ndim(matrix) != 2 or np.iscomplexobj(matrix):
-        raise InputError("truncated_svd takes a real matrix of two dimensions.")
+        raise InputError("Expected a real matrix of two dimensions.")
     rows = scipy.sparse.csr_array(matrix)
     rows.check_format()  # the kernels do not check bounds
     if not rows.has_canonical_format:

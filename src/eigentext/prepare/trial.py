@@ -38,5 +38,6 @@ def trial_space(text: Sequences, seed: int) -> Trial:
         settings = replace(settings, dims=_DIMS)
     with warnings.catch_warnings(action="ignore"):  # they would be about a space that nobody sees
         model, weighted = train_model(counts, settings)
+    assert weighted is not None
     rows = np.append(model.terms.find_all(counts.terms), -1)[text.spellings.columns]
     return Trial(model, rows, unit_length(times(weighted.matrix, model.vectors)))

@@ -158,7 +158,7 @@ def read_table(
     return _of_records("The table", enumerate(records, 1), "record")
 
 
-def load(path: StrPath) -> Loaded:
+def load(path: StrPath, limit: int = LARGEST_FILE) -> Loaded:
     if str(path) == "-":
         with _naming("standard input"):
             return Loaded("Standard input", "", read_whole(sys.stdin.buffer, LARGEST_FILE))
@@ -166,7 +166,7 @@ def load(path: StrPath) -> Loaded:
         raise InputError(f"There is no file {path}.")
     with _naming(str(path)), file.open("rb") as packed:
         stream, name = decompressed(packed, file.name, Allowance(file.stat().st_size))
-        return Loaded(str(path), suffix_of(name), read_whole(stream, LARGEST_FILE))
+        return Loaded(str(path), suffix_of(name), read_whole(stream, limit))
 
 
 def parse_table(

@@ -63,6 +63,40 @@ def disjunction(candidates: Array, alternatives: Rows) -> Array:
     return cosines.clip(max=1)
 
 
+def tensor_product(left: Array, right: Array) -> Array:
+    """left ⊗ right, a (dims, dims) matrix. Given rows, it is the sum over each pair of them."""
+    product: Array = np.atleast_2d(left).T @ np.atleast_2d(right)
+    return product
+
+
+def tensor_inner_product(first: Array, second: Array) -> float:
+    """For a ⊗ b and c ⊗ d, this is (a · c)(b · d)."""
+    return float(np.vdot(first, second))
+
+
+def convolve(left: Array, right: Array) -> Array:
+    """Circular convolution: the tensor product summed along its diagonals, to the size of a vector.
+
+    Example:
+        >>> convolve(np.array([1.0, 2, 3]), np.array([0.0, 1, 0])).round(6).tolist()
+        [3.0, 1.0, 2.0]
+    """
+    return np.fft.irfft(np.fft.rfft(left) * np.fft.rfft(right), left.shape[-1])
+
+
+def correlate(known: Array, bound: Array) -> Array:
+    """Roughly the x of `bound = convolve(known, x)`, even if other pairs were added (Plate)."""
+    return np.fft.irfft(np.fft.rfft(known).conj() * np.fft.rfft(bound), known.shape[-1])
+
+
+def deconvolve(known: Array, bound: Array) -> Array:
+    """Exactly that x, as far as `known` has kept it. Noise in `bound` is magnified."""
+    spectrum = np.fft.rfft(known)
+    power = np.abs(spectrum) ** 2
+    power[power <= _ROUNDING**2 * power.max(axis=-1, keepdims=True)] = np.inf
+    return np.fft.irfft(spectrum.conj() * np.fft.rfft(bound) / power, known.shape[-1])
+
+
 def _remainder(vectors: Array, basis: Array) -> Array:
     rest = vectors - vectors @ basis.T @ basis
     rest -= rest @ basis.T @ basis  # the second pass removes what rounding left of the first

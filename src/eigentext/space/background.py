@@ -16,6 +16,7 @@ from eigentext.errors import InputError, warn
 from eigentext.space.model import Model
 from eigentext.space.settings import Settings
 from eigentext.space.training import auto_dims, choose_terms, train_model
+from eigentext.space.weighting import tally
 from eigentext.text.counting import Counts
 
 # With as many dimensions as documents the sums could be solved for the documents' span.
@@ -27,6 +28,8 @@ FEWEST_DOCUMENTS_PER_WORD = 3
 
 def train_with_background(open_counts: Counts, background: Counts, settings: Settings) -> Model:
     """Only terms, and spellings, of the open documents enter the space."""
+    if settings.method != "lsi":
+        raise InputError("Only the method lsi can keep background text hidden.")
     hidden = _aggregable_part(open_counts, background)
     if hidden.height < FEWEST_DOCUMENTS:
         raise InputError(
@@ -35,7 +38,9 @@ def train_with_background(open_counts: Counts, background: Counts, settings: Set
         )
     both = SparseMatrix([*open_counts.matrix.shards, *hidden.shards], hidden.width)
     counts = replace(open_counts, matrix=both)
-    terms = int(np.count_nonzero(hidden.column_sizes()[choose_terms(counts, settings)]))
+    terms = int(
+        np.count_nonzero(hidden.column_sizes()[choose_terms(counts, tally(both), settings)])
+    )
     safe = min(hidden.height, terms) // DOCUMENTS_PER_DIMENSION
     dims = auto_dims(both.height) if settings.dims == "auto" else settings.dims
     if dims > safe:
@@ -46,7 +51,7 @@ def train_with_background(open_counts: Counts, background: Counts, settings: Set
             )
         warn(f"Lowered the dimensions from {dims} to {safe}, so that the background stays hidden.")
     model, _ = train_model(counts, replace(settings, dims=min(dims, safe)))
-    return replace(model, settings=settings)
+    return replace(model, settings=settings, tallies=None)  # they count words in the background
 
 
 def _aggregable_part(open_counts: Counts, background: Counts) -> SparseMatrix:

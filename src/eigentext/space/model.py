@@ -1,6 +1,6 @@
 """What a space consists of, and how that is written to and read from its file."""
 
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -12,6 +12,8 @@ from eigentext.core.strings import StringIndex, Strings
 from eigentext.space.settings import Settings
 from eigentext.text.units import Units
 
+_BY_TERM = "weights", "tallies", "lengths", "language_counts", "vectors"
+
 
 @dataclass(frozen=True, eq=False)
 class Model:
@@ -22,10 +24,14 @@ class Model:
         words: Each term as people see it.
         weights: Each term's global weight.
         vectors: U, a row per term.
-        singular_values: S, falling.
-        texts: How many texts it was trained on.
+        singular_values: S, falling. All are 1 if the vectors do not come from an SVD.
+        texts: How many texts it was trained on, or 0 if its vectors were imported.
         error: The error that the SVD reached.
         units: The names, phrases and senses that are terms, if the settings ask for any.
+        tallies: What the weights came from, so that they can be updated.
+        lengths: In random indexing, the length of the sum whose direction is in `vectors`.
+        languages: Their names, if the space was trained on translations.
+        language_counts: How often each term occurred in each of those languages.
     """
 
     settings: Settings
@@ -37,16 +43,30 @@ class Model:
     texts: int
     error: float
     units: Units | None = None
+    tallies: Array | None = None
+    lengths: Array | None = None
+    languages: tuple[str, ...] = ()
+    language_counts: Array | None = None
+
+    def take(self, rows: Array) -> "Model":
+        """With only some of the terms."""
+        arrays: dict[str, Any] = {name: array[rows] for name, array in self.by_term().items()}
+        terms = StringIndex(self.terms.strings.take(rows))
+        return replace(self, terms=terms, words=self.words.take(rows), **arrays)
+
+    def by_term(self) -> dict[str, Array]:
+        """The arrays of numbers that have a row per term."""
+        return {name: array for name in _BY_TERM if (array := getattr(self, name)) is not None}
 
 
 def write_model(model: Model, path: Path) -> None:
     meta = {"settings": asdict(model.settings), "texts": model.texts, "error": model.error}
+    meta["languages"] = model.languages
     arrays = {
         **model.terms.to_arrays("terms"),
         **model.words.to_arrays("words"),
-        "weights": model.weights,
         "singular_values": model.singular_values,
-        "vectors": model.vectors,
+        **model.by_term(),
         **(model.units.to_arrays() if model.units else {}),
     }
     arrayfile.write(path, "space", meta, arrays)
@@ -61,11 +81,16 @@ def load_model(path: Path) -> Model:
     """Read a file from anywhere. The kernels do not check bounds, so this checks every shape."""
     try:
         model = _model(*arrayfile.load_file(path, "space"))
-        numbers = model.weights, model.singular_values, model.vectors
+        numbers = model.singular_values, *model.by_term().values()
         terms, dims = model.vectors.shape
+        widths = {"vectors": (dims,), "tallies": (3,), "language_counts": (len(model.languages),)}
         if (
             min(terms, dims) > 0
-            and [array.shape for array in numbers] == [(terms,), (dims,), (terms, dims)]
+            and model.singular_values.shape == (dims,)
+            and all(
+                a.shape == (terms, *widths.get(name, ())) for name, a in model.by_term().items()
+            )
+            and bool(model.languages) == (model.language_counts is not None)
             and all(array.dtype == np.float32 for array in numbers)
             and all(np.isfinite([array.min(), array.max()]).all() for array in numbers)
             and all(_is_sound(strings, terms) for strings in (model.terms.strings, model.words))
@@ -90,6 +115,10 @@ def _model(meta: dict[str, Any], arrays: dict[str, Array]) -> Model:
         texts=int(meta["texts"]),
         error=float(meta["error"]),
         units=Units.from_arrays(arrays),
+        tallies=arrays.get("tallies"),
+        lengths=arrays.get("lengths"),
+        languages=tuple(map(str, meta["languages"])),
+        language_counts=arrays.get("language_counts"),
     )
 
 

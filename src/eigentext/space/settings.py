@@ -4,10 +4,15 @@ from dataclasses import dataclass
 from typing import Literal
 
 from eigentext.core.options import check_choice, check_count, check_share
+from eigentext.errors import InputError
 from eigentext.space.weighting import GlobalWeight, LocalWeight
 from eigentext.text.analysis import Analysis
 
-Method = Literal["lsi"]
+Method = Literal["lsi", "random", "positional"]
+Order = Literal["position", "direction", "none"]
+
+_WIDEST_WINDOW = 50
+ONLY_FOR = {"cycles": "random", "window": "positional", "order": "positional"}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -15,11 +20,15 @@ class Settings(Analysis):
     """How a space is trained.
 
     Attributes:
-        dims: Number of dimensions. auto is 3 x the square root of the texts, up to 300.
-        method: How the dimensions are found.
+        dims: Number of dimensions. auto is 300, or for lsi at most 3 x the root of the texts.
+        method: lsi is the most accurate. random is quicker, and its parts add up. positional
+            learns from the words around each word, and knows their order.
+        cycles: For random: how many rounds of training. From 2, words that never meet can be near.
+        window: For positional: how many words on each side of a word are its context.
+        order: For positional: whether a context word's position counts, only its side, or neither.
         local_weight: How a term's count in one text is weighted.
         global_weight: How a term is weighted by its spread over all texts.
-        min_documents: Leave out terms found in fewer texts. auto is 2, or 1 for very few texts.
+        min_documents: Leave out terms found in fewer texts. auto is 2 for lsi on over 50, else 1.
         min_occurrences: Leave out terms that occur fewer times in all.
         max_share: Leave out terms found in more than this share of the texts.
         max_terms: Keep at most this many terms, the commonest.
@@ -29,6 +38,9 @@ class Settings(Analysis):
 
     dims: int | Literal["auto"] = "auto"
     method: Method = "lsi"
+    cycles: int = 1
+    window: int = 2
+    order: Order = "position"
     local_weight: LocalWeight = "log"
     global_weight: GlobalWeight = "entropy"
     min_documents: int | Literal["auto"] = "auto"
@@ -41,10 +53,19 @@ class Settings(Analysis):
     def __post_init__(self) -> None:
         super().__post_init__()
         check_choice("method", self.method, Method)
+        check_choice("order", self.order, Order)
         check_choice("local_weight", self.local_weight, LocalWeight)
         check_choice("global_weight", self.global_weight, GlobalWeight)
         # Values are stored as Python's own numbers, since NumPy's do not go into JSON.
-        for name in ("dims", "min_documents", "min_occurrences", "max_terms", "seed"):
+        for name in (
+            "dims",
+            "min_documents",
+            "min_occurrences",
+            "max_terms",
+            "seed",
+            "cycles",
+            "window",
+        ):
             value = getattr(self, name)
             if value != "auto" or name not in ("dims", "min_documents"):
                 check_count(name, value, least=0 if name == "seed" else 1)
@@ -52,3 +73,16 @@ class Settings(Analysis):
         for name in ("max_share", "tolerance"):
             check_share(name, getattr(self, name))
             object.__setattr__(self, name, float(getattr(self, name)))
+        for name, method in ONLY_FOR.items():
+            if self.method != method and getattr(self, name) != getattr(Settings, name):
+                raise InputError(f"{name} is for the method {method}, not {self.method}.")
+        if self.window > _WIDEST_WINDOW:
+            raise InputError(f"window must be at most {_WIDEST_WINDOW}, not {self.window}.")
+        if self.keeps_order and self.wants_units:
+            raise InputError(
+                "The method positional reads word by word, without entities or phrases."
+            )
+
+    @property
+    def keeps_order(self) -> bool:
+        return self.method == "positional"

@@ -109,7 +109,9 @@ def meanings(
     weights = np.where(rows < 0, model.weights.max(), model.weights[rows])  # unknown means rare
     exact, scales = weigh(counts.matrix, space.settings.local_weight, weights)
     shares = np.full(len(sizes), 0.5)
-    if space.settings.method == "lsi":
+    if model.languages:
+        shares[:] = 1  # translations have no words in common
+    elif space.settings.method == "lsi" and model.texts:
         values = model.singular_values[: vectors.shape[1]]
         # The first dimension is mostly word frequency, which all texts share.
         vectors[:, 0] *= values[:2].min() / values[0]

@@ -1,11 +1,11 @@
 """The Space: an immutable model that turns text into vectors."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import chain, islice
 from pathlib import Path
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 
@@ -13,14 +13,22 @@ from eigentext.core import options
 from eigentext.core.arrays import Array, Vectors, read_only, reciprocal, unit_length
 from eigentext.core.files import StrPath
 from eigentext.core.parallel import use_threads
+from eigentext.core.sparse import SparseMatrix
+from eigentext.core.strings import Strings
 from eigentext.errors import InputError, some_of, warn
 from eigentext.linalg.products import times
 from eigentext.linalg.topk import top_k
+from eigentext.space.lookalikes import Lookalikes
 from eigentext.space.model import Model, load_model, write_model
 from eigentext.space.settings import Settings
 from eigentext.space.weighting import Weighted, weigh
 from eigentext.text.analysis import Text
 from eigentext.text.counting import Counts, count_terms
+from eigentext.text.languages import language_named
+
+if TYPE_CHECKING:
+    from eigentext.space.interchange.ready_counts import Vocabulary
+    from eigentext.space.parallel_texts import ParallelSource
 
 
 @dataclass(frozen=True, slots=True)
@@ -58,6 +66,52 @@ class Space:
             return cls(train_model(*count_for_training(texts, settings))[0])
 
     @classmethod
+    def train_parallel(
+        cls,
+        source: "ParallelSource",
+        *,
+        languages: Sequence[str] | None = None,
+        threads: int | None = None,
+        **settings: Any,
+    ) -> Self:
+        """Learn one space for several languages from texts and their translations.
+
+        Args:
+            source: Dicts such as {"en": ..., "fr": ...}, a table with a column per language, or
+                a line-aligned file or a folder for each language.
+            languages: The columns to use, or the language of each file or folder.
+        """
+        from eigentext.space.cross_language import train_cross_language
+        from eigentext.space.parallel_texts import read_parallel
+
+        with use_threads(threads):
+            return cls(train_cross_language(read_parallel(source, languages), settings))
+
+    @classmethod
+    def from_counts(
+        cls, counts: Any, vocabulary: "Vocabulary", *, threads: int | None = None, **settings: Any
+    ) -> Self:
+        """Learn a space from a matrix with a row per text, or from a gensim corpus.
+
+        `vocabulary` names the columns: a list, a gensim `Dictionary` or a `vocabulary_`.
+        """
+        from eigentext.space.interchange.naming import settings_for
+        from eigentext.space.interchange.ready_counts import as_counts, listed
+        from eigentext.space.training import train_model
+
+        words = listed(vocabulary)
+        chosen = settings_for(words, {"stop_words": (), **settings})
+        with use_threads(threads):
+            return cls(train_model(as_counts(counts, words, chosen), chosen)[0])
+
+    def updated(self, texts: Iterable[Text], *, threads: int | None = None) -> Self:
+        """A new space that has learned from these texts too. The earlier ones are not needed."""
+        from eigentext.space.updating import updated
+
+        with use_threads(threads):
+            return type(self)(updated(self.model, count_terms(texts, self.settings)))
+
+    @classmethod
     def load(cls, path: StrPath) -> Self:
         """Read a saved space. The file holds only numbers and text, and is checked in full."""
         return cls(load_model(Path(path).expanduser()))
@@ -93,27 +147,78 @@ class Space:
         """The root of S. With S itself the first few dimensions drown what tells words apart."""
         return read_only(np.sqrt(self.model.singular_values))
 
+    @property
+    def raw_sums(self) -> Vectors:
+        """In random indexing, each term's sum of index vectors, before it is given length 1."""
+        if self.model.lengths is None:
+            raise InputError("Only random and positional spaces of one cycle have raw sums.")
+        sums: Vectors = self.model.vectors * self.model.lengths[:, None]
+        return sums
+
+    @property
+    def languages(self) -> tuple[str, ...]:
+        """The languages of a space trained on translations. Any other space has none here."""
+        return self.model.languages
+
+    def language_number(self, language: str) -> int:
+        """A language's place in `languages`, where it may be under its code or its name."""
+        for label in (str, language_named):
+            if label(language) and label(language) in (labels := [*map(label, self.languages)]):
+                return labels.index(label(language))
+        raise InputError(
+            f"The space has no language {language!r}, only {', '.join(self.languages)}."
+        )
+
     def __repr__(self) -> str:
         return f"<Space: {len(self.model.terms):,} terms, {self.dims} dimensions>"
 
     def encode(
         self, texts: Iterable[Text], *, language: str | None = None, threads: int | None = None
     ) -> Vectors:
-        """Fold texts in: a float32 row for each, which is zero if it has no known word."""
-        analysis = replace(self.settings, language=language) if language else self.settings
-        analysis = analysis.with_units(self.model.units)
+        """Fold texts in: a float32 row for each, which is zero if it has no known word.
+
+        `language` picks the stop list and stemmer. A space of several languages does not need it.
+        """
+        analysis = self.settings
+        if language and self.languages:
+            self.language_number(language)
+        elif language:
+            analysis = replace(analysis, language=language).with_units(self.model.units)
         with use_threads(threads):
             return self.project(count_terms(texts, analysis))
 
-    def project(self, counts: Counts) -> Vectors:
-        """`encode` for texts that are counted already."""
-        return times(self.weigh(counts).matrix, self.model.vectors)
+    def encode_counts(self, counts: Any, vocabulary: "Vocabulary") -> Vectors:
+        """`encode` for counts in any form that `from_counts` takes."""
+        from eigentext.space.interchange.ready_counts import as_counts, listed
+
+        with use_threads():
+            return self.project(as_counts(counts, listed(vocabulary), self.settings))
+
+    def project(self, counts: Counts, weighted: Weighted | None = None) -> Vectors:
+        """`encode` for texts that are counted, and perhaps weighted, already."""
+        vectors = times((weighted or self.weigh(counts)).matrix, self.model.vectors)
+        if counts.sequence is None or self.settings.order == "none":
+            return vectors
+        from eigentext.space.word_order import add_order
+
+        rows = self.rows_of(counts.terms)
+        add_order(vectors, counts, np.where(rows < 0, 0, self.model.weights[rows]), self.settings)
+        return vectors
 
     def weigh(self, counts: Counts) -> Weighted:
         """Weighted rows with a column for each term of the space."""
-        rows, weights = self.model.terms.find_all(counts.terms), self.model.weights
-        known = counts.matrix.map(lambda shard: shard.renumbered(rows), len(weights))
-        return weigh(known, self.settings.local_weight, weights)
+        return weigh(self.known_counts(counts), self.settings.local_weight, self.model.weights)
+
+    def known_counts(self, counts: Counts) -> SparseMatrix:
+        rows = self.rows_of(counts.terms)
+        return counts.matrix.map(lambda shard: shard.renumbered(rows), len(self.model.weights))
+
+    def rows_of(self, terms: Strings) -> Array:
+        """Each term's row, or -1. With several languages, a look-alike does for a stem."""
+        rows = self.model.terms.find_all(terms)
+        if self.languages and len(unknown := np.flatnonzero(rows < 0)):
+            rows[unknown] = [*map(self._lookalikes.row_of, terms.take(unknown))]
+        return rows
 
     def similarity(self, first: Text, second: Text, *, dims: int | None = None) -> float:
         """How alike two words or texts are, from -1 to 1.
@@ -131,7 +236,7 @@ class Space:
     def neighbors(self, text: Text, n: int = 10, *, dims: int | None = None) -> list[Neighbor]:
         """The n terms nearest a word or text, leaving out its own."""
         counts = count_terms([text], self.settings)
-        own = self.model.terms.find_all(counts.terms)
+        own = self.rows_of(counts.terms)
         return self.terms_near(self._known_vectors(counts, dims)[0], n, exclude=own[own >= 0])
 
     def terms_near(self, vector: Vectors, n: int, exclude: Array | None = None) -> list[Neighbor]:
@@ -165,6 +270,10 @@ class Space:
             warn(f"Using {self.dims} dimensions, not {dims}: the space has no more.")
         return min(dims, self.dims)
 
+    def known_vectors(self, texts: Iterable[Text]) -> Vectors:
+        """`encode`, with a warning if a text has no vector."""
+        return self._known_vectors(count_terms(texts, self.settings), None)
+
     def _known_vectors(self, counts: Counts, dims: int | None) -> Vectors:
         vectors = self.project(counts)[:, : self.usable_dims(dims)]
         if not vectors.any(axis=1).all():
@@ -172,9 +281,13 @@ class Space:
         return vectors
 
     def _warn_unknown(self, counts: Counts) -> None:
-        unknown = counts.words.take(np.flatnonzero(self.model.terms.find_all(counts.terms) < 0))
+        unknown = counts.words.take(np.flatnonzero(self.rows_of(counts.terms) < 0))
         cause = f": {some_of(list(unknown))}" if len(unknown) else "."
         warn(f"The space has no vector for this text{cause}")
+
+    @cached_property
+    def _lookalikes(self) -> Lookalikes:
+        return Lookalikes(self.model.terms.strings)
 
     @cached_property
     def _inverse_term_norms(self) -> Array:

@@ -1,17 +1,26 @@
-"""From counts to a space: prune, weigh, decompose."""
+"""From counts to a space: prune, weigh, and find the terms' vectors."""
 
 import math
 
 import numpy as np
 
 from eigentext import progress
-from eigentext.core.arrays import Array, row_norms
+from eigentext.core.arrays import Array, Vectors, row_norms
+from eigentext.core.sparse import SparseMatrix
 from eigentext.core.strings import StringIndex
 from eigentext.errors import InputError, plural, warn
 from eigentext.linalg.svd import decompose
+from eigentext.space import random_indexing
 from eigentext.space.model import Model
 from eigentext.space.settings import Settings
-from eigentext.space.weighting import Weighted, global_weights, weigh
+from eigentext.space.weighting import (
+    OCCURRENCES,
+    TEXTS,
+    Weighted,
+    global_weights,
+    tally,
+    weigh,
+)
 from eigentext.text.counting import Counts
 
 MOST_AUTO_DIMS = 300
@@ -23,26 +32,50 @@ def auto_dims(texts: int) -> int:
     return min(MOST_AUTO_DIMS, round(3 * math.sqrt(texts)))
 
 
-def train_model(counts: Counts, settings: Settings) -> tuple[Model, Weighted]:
-    """The model, and the weighted matrix that it was found from."""
+def train_model(
+    counts: Counts, settings: Settings, dims: int | None = None
+) -> tuple[Model, Weighted | None]:
+    """The model and, if training needed it, the weighted matrix. `dims` is what auto stands for."""
     if not counts.matrix.height:
         raise InputError("There are no texts to learn a space from.")
     if not counts.matrix.entries:
         raise InputError("The texts have no usable words: they are empty or all stop words.")
     with progress.stage("Weighting"):
-        columns = choose_terms(counts, settings)
-        matrix = counts.matrix.select_columns(columns)
-        weights = global_weights(settings.global_weight, matrix)
-        weighted = weigh(matrix, settings.local_weight, weights)
-        matrix = weighted.matrix
-    dims = auto_dims(matrix.height) if settings.dims == "auto" else settings.dims
-    vectors, values, error = decompose(matrix, dims, settings.tolerance, settings.seed)
-    if settings.dims != "auto" and len(values) < dims:
-        warn(f"Lowered the dimensions from {dims} to {len(values)}, the rank of these texts.")
-    if error > settings.tolerance:
-        warn(f"The SVD stopped at an error of {error:.1e}, above its tolerance.")
-    # A term outside every kept dimension is left with rounding noise, which a cosine would magnify.
-    vectors[row_norms(vectors) < _ROUNDING] = 0
+        tallies = tally(counts.matrix)
+        columns = choose_terms(counts, tallies, settings)
+        weights = global_weights(settings.global_weight, tallies[columns], counts.matrix.height)
+    return fit_terms(counts, columns, tallies[columns], weights, settings, dims)
+
+
+def fit_terms(
+    counts: Counts,
+    columns: Array,
+    tallies: Array,
+    weights: Array,
+    settings: Settings,
+    dims: int | None = None,
+) -> tuple[Model, Weighted | None]:
+    """Like `train_model`, for terms that are chosen and weighted already."""
+    texts, is_lsi = counts.matrix.height, settings.method == "lsi"
+    if settings.dims != "auto":
+        dims = settings.dims
+    dims = dims or (auto_dims(texts) if is_lsi else MOST_AUTO_DIMS)  # parts must agree to add up
+
+    def weighted_rows() -> Weighted:
+        with progress.stage("Weighting"):
+            return weigh(counts.matrix.select_columns(columns), settings.local_weight, weights)
+
+    weighted, lengths, values, error = None, None, np.ones(dims), 0.0
+    if is_lsi:
+        weighted = weighted_rows()
+        vectors, values, error = _by_svd(weighted.matrix, dims, settings)
+    elif settings.method == "positional":
+        vectors, lengths = random_indexing.sums_over_windows(counts, columns, dims, settings)
+    else:
+        vectors, lengths = random_indexing.sums_over_texts(counts, columns, dims, settings)
+    if settings.cycles > 1:
+        weighted, lengths = weighted_rows(), None
+        vectors = random_indexing.retrained(vectors, weighted.matrix, settings.cycles - 1)
     model = Model(
         settings=settings,
         terms=StringIndex(counts.terms.take(columns)),
@@ -50,22 +83,42 @@ def train_model(counts: Counts, settings: Settings) -> tuple[Model, Weighted]:
         weights=weights,
         vectors=vectors,
         singular_values=values.astype(np.float32),
-        texts=matrix.height,
+        texts=texts,
         error=error,
         units=counts.marked.units if counts.marked else None,
+        tallies=tallies.astype(np.float32),
+        lengths=lengths,
     )
     return model, weighted
 
 
-def choose_terms(counts: Counts, settings: Settings) -> Array:
+def _by_svd(matrix: SparseMatrix, dims: int, settings: Settings) -> tuple[Vectors, Array, float]:
+    vectors, values, error = decompose(matrix, dims, settings.tolerance, settings.seed)
+    if settings.dims != "auto" and len(values) < dims:
+        warn(f"Lowered the dimensions from {dims} to {len(values)}, the rank of these texts.")
+    if error > settings.tolerance:
+        warn(f"The SVD stopped at an error of {error:.1e}, above its tolerance.")
+    drop_rounding(vectors)
+    return vectors, values, error
+
+
+def drop_rounding(vectors: Vectors) -> None:
+    """A term outside every kept dimension is left with noise, which a cosine would magnify."""
+    vectors[row_norms(vectors) < _ROUNDING] = 0
+
+
+def choose_terms(
+    counts: Counts, tallies: Array, settings: Settings, allow_none: bool = False
+) -> Array:
     """The columns that enter the space, commonest first so that their vectors share the cache."""
-    texts = counts.matrix.height
-    frequencies = counts.matrix.column_sizes()
+    texts, frequencies = counts.matrix.height, tallies[:, TEXTS]
     allowed = (frequencies > 0) & (frequencies <= settings.max_share * texts)
     if settings.min_occurrences > 1:
-        allowed &= counts.matrix.column_sums() >= settings.min_occurrences
+        allowed &= tallies[:, OCCURRENCES] >= settings.min_occurrences
     if settings.min_documents != "auto":
         allowed &= frequencies >= settings.min_documents
+    elif settings.method != "lsi":
+        pass  # a word seen once here may be seen again in a part that is added later
     elif texts > _TINY and np.count_nonzero(shared := allowed & (frequencies > 1)) > _TINY:
         allowed = shared
     columns = np.flatnonzero(allowed)
@@ -74,7 +127,7 @@ def choose_terms(counts: Counts, settings: Settings) -> Array:
         entities = counts.marked.entities
         columns = np.union1d(columns, entities[frequencies[entities] > 0])
         columns = columns[np.argsort(-frequencies[columns], kind="stable")]
-    if not len(columns):
+    if not len(columns) and not allow_none:
         raise InputError(
             f"Pruning left none of the {plural(len(frequencies), 'term')}. "
             "Lower min_documents or min_occurrences, or raise max_share."

@@ -5,11 +5,14 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from eigentext.core.arrays import Array, reciprocal
+from eigentext.core.kernel import Kernel
 from eigentext.core.parallel import ordered_map
 from eigentext.core.sparse import Shard, SparseMatrix
 
 LocalWeight = Literal["log", "count", "binary"]
 GlobalWeight = Literal["entropy", "idf", "none"]
+
+TEXTS, OCCURRENCES, COUNT_LOG_COUNT = range(3)  # the columns of a tally
 
 
 def local_weights(kind: LocalWeight, counts: Array) -> Array:
@@ -36,15 +39,32 @@ def idf(frequencies: Array, texts: int) -> Array:
     return weights
 
 
-def global_weights(kind: GlobalWeight, counts: SparseMatrix) -> Array:
-    """The weight of each column. Every column must have an entry."""
+def tally(counts: SparseMatrix) -> Array:
+    """A row per term, with all that its global weight depends on. Tallies of parts add up."""
+    tallies = np.zeros((counts.width, 3))
+    add = _add_tallies.sized(3 * counts.entries)
+    for shard in counts.shards:
+        add(shard.columns, shard.values, shard.values * np.log(shard.values), tallies)
+    return tallies
+
+
+@Kernel
+def _add_tallies(columns: Array, counts: Array, count_log_counts: Array, tallies: Array) -> None:
+    for entry in range(len(columns)):
+        tallies[columns[entry], TEXTS] += 1
+        tallies[columns[entry], OCCURRENCES] += counts[entry]
+        tallies[columns[entry], COUNT_LOG_COUNT] += count_log_counts[entry]
+
+
+def global_weights(kind: GlobalWeight, tallies: Array, texts: int) -> Array:
+    """The weight of each term. Every one must occur."""
+    tallies = tallies.astype(np.float64, copy=False)
     if kind == "entropy":
-        count_log_count = counts.column_sums(lambda values: values * np.log(values))
-        weights = entropy(counts.column_sums(), count_log_count, counts.height)
+        weights = entropy(tallies[:, OCCURRENCES], tallies[:, COUNT_LOG_COUNT], texts)
     elif kind == "idf":
-        weights = idf(counts.column_sizes(), counts.height)
+        weights = idf(tallies[:, TEXTS], texts)
     else:
-        weights = np.ones(counts.width)
+        weights = np.ones(len(tallies))
     return weights.astype(np.float32)
 
 

@@ -78,6 +78,11 @@ class Analysis:
         return bool(self.entities or self.entity_lists or self.phrases)
 
     @property
+    def keeps_order(self) -> bool:
+        """Whether counting also gives the terms in their order."""
+        return False
+
+    @property
     def units(self) -> Units | None:
         """What was learned of units, if this is the analysis of a trained space."""
         units: Units | None = vars(self).get("_units")

@@ -5,7 +5,7 @@ the words that no earlier shard had, so folding and stemming happen once per dis
 """
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from itertools import chain, islice
 from typing import TYPE_CHECKING, NamedTuple
@@ -41,12 +41,19 @@ class Counts:
         terms: The term of each column, in order of first appearance.
         words: The commonest spelling of each term, which is what people are shown.
         marked: What was found beside words, if the analysis has units.
+        sequence: If the analysis keeps order: an entry for each word that is a term, in order,
+            whose value is its place among all the words of its text.
     """
 
     matrix: SparseMatrix
     terms: Strings
     words: Strings
     marked: "Marked | None" = None
+    sequence: SparseMatrix | None = None
+
+    def select_rows(self, wanted: Array) -> "Counts":
+        sequence = self.sequence and self.sequence.select_rows(wanted)
+        return replace(self, matrix=self.matrix.select_rows(wanted), sequence=sequence)
 
     def for_keywords(self) -> "Counts":
         """With the words inside units counted in full, as the space does not count them."""
@@ -72,14 +79,21 @@ def count_terms(texts: Iterable[Text], analysis: Analysis) -> Counts:
 
         return count_known_units(([text] for text in texts), analysis, analysis.units)
     vocabulary, tokenised = tokenise(texts, analysis)
-    shards = []
+    shards, in_order = [], []
+
+    def count(job: tuple[Array, Array, Array]) -> tuple[Shard, list[Shard]]:
+        return count_rows(job), _in_order(*job).split() if analysis.keeps_order else []
+
     with progress.stage("Reading") as advance:
         jobs = ((t.numbers, t.text_offsets, vocabulary.columns_of(t)) for t in tokenised)
-        for shard in ordered_map(count_rows, jobs):
+        for shard, sequences in ordered_map(count, jobs):
             shards += shard.split()
+            in_order += sequences
             advance(shard.height)
     terms = vocabulary.terms()
-    return Counts(SparseMatrix(shards, len(terms)), terms, vocabulary.commonest_words())
+    sequence = SparseMatrix(in_order, len(terms)) if analysis.keeps_order else None
+    words = vocabulary.commonest_words()
+    return Counts(SparseMatrix(shards, len(terms)), terms, words, sequence=sequence)
 
 
 def tokenise(
@@ -161,6 +175,11 @@ class _Vocabulary:
         words = self._words.strings().take(count - 1 - best[1:] % max(count, 1))
         shown = self._analysis.display(words.lines.tobytes().decode())
         return Strings.from_lines(np.frombuffer(shown.encode(), np.uint8))
+
+
+def _in_order(words: Array, text_offsets: Array, column_of_word: Array) -> Shard:
+    places = np.arange(len(words)) - np.repeat(text_offsets[:-1], np.diff(text_offsets))
+    return Shard(text_offsets, words, places.astype(np.int32)).renumbered(column_of_word)
 
 
 def count_rows(job: tuple[Array, Array, Array]) -> Shard:

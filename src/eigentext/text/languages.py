@@ -1,5 +1,7 @@
 """Language names. Snowball has a stemmer for most; the rest are analysed without one."""
 
+import re
+
 import Stemmer
 
 from eigentext.core.options import did_you_mean
@@ -29,6 +31,16 @@ def language_name(language: str) -> str:
             "The language 'none' suits any text: it has no stop list and no stems."
         )
     return name
+
+
+def language_named(label: str) -> str | None:
+    """The language that a label such as "fr", "French" or "text_fr" names, if any."""
+    parts = re.findall(r"[^\W_]+", label.lower())
+    # A code after another word is a language in text_en, but not in doc_id or invoice_no.
+    wanted = [part for place, part in enumerate(parts) if not place or part not in ("id", "no")]
+    return next(
+        (name for part in wanted if (name := _CODES.get(part, part)) in _CODES.values()), None
+    )
 
 
 def language_code(language: str) -> str:

@@ -1,0 +1,1 @@
+"""Other tools' vectors and counts, in and out."""

@@ -1,0 +1,133 @@
+"""Counts that another tool has made: a sparse matrix, a gensim corpus, or a file."""
+
+import io
+from collections.abc import Iterable, Mapping, Sequence
+from numbers import Integral
+from pathlib import Path
+from typing import Any, Literal
+
+import numpy as np
+import scipy.io
+import scipy.sparse
+
+from eigentext.core.arrays import offsets_of
+from eigentext.core.files import replacing
+from eigentext.core.sparse import Shard, SparseMatrix
+from eigentext.errors import InputError, plural
+from eigentext.linalg.scipy_input import checked_rows
+from eigentext.readers.decoding import decode
+from eigentext.readers.tables import load, read_table, write_table
+from eigentext.space.interchange.naming import terms_and_words
+from eigentext.space.settings import Settings
+from eigentext.text.counting import Counts
+
+Vocabulary = Iterable[str] | Mapping[int, str] | Mapping[str, int]
+CountFormat = Literal["matrix-market", "csv"]
+
+_TERM, _DOCUMENT, _COUNT = ("term", "word", "token"), ("document", "doc", "id"), ("count", "n")
+_MOST_TEXTS = 100_000_000
+
+
+def listed(vocabulary: Vocabulary) -> list[str]:
+    """The word of each column, from a list, gensim's `Dictionary` or a `vocabulary_`."""
+    if not isinstance(vocabulary, Mapping):
+        return [str(word) for word in vocabulary]
+    items: Iterable[tuple[Any, Any]] = vocabulary.items()
+    words = dict(
+        (key, value) if isinstance(key, Integral) else (value, key) for key, value in items
+    )
+    if set(words) != set(range(len(vocabulary))):
+        raise InputError("The vocabulary must number its words from 0, with no gaps.")
+    return [str(words[column]) for column in range(len(words))]
+
+
+def as_counts(matrix: Any, words: Sequence[str], settings: Settings) -> Counts:
+    """From a matrix with a row per text, or from texts that are lists of (column, count)."""
+    if not scipy.sparse.issparse(matrix) and not hasattr(matrix, "__array__"):
+        matrix = _from_pairs(matrix, len(words))
+    rows = checked_rows(matrix)
+    if rows.shape[1] != len(words):
+        raise InputError(
+            f"The counts have {plural(rows.shape[1], 'column')} but the vocabulary has "
+            f"{plural(len(words), 'word')}. They need a row per text and a column per word."
+        )
+    if (rows.data < 0).any():
+        raise InputError("Counts cannot be negative.")
+    if not rows.data.all():
+        rows = rows.copy()
+        rows.eliminate_zeros()
+    shard = Shard(rows.indptr.astype("i8"), rows.indices.astype("u4"), rows.data.astype("f4"))
+    return Counts(SparseMatrix(shard.split(), len(words)), *terms_and_words(words, settings))
+
+
+def _from_pairs(corpus: Iterable[Sequence[tuple[int, float]]], width: int) -> Any:
+    try:
+        texts = [np.array(pairs, np.float64).reshape(len(pairs), 2) for pairs in corpus]
+    except (TypeError, ValueError):
+        raise InputError(
+            "Counts are a matrix, or a list of (word number, count) pairs for each text."
+        ) from None
+    columns, values = np.concatenate([np.zeros((0, 2)), *texts]).T
+    if not ((columns >= 0) & (columns < width)).all():
+        raise InputError(f"A word number is outside the vocabulary of {plural(width, 'word')}.")
+    offsets = offsets_of([len(pairs) for pairs in texts])
+    return scipy.sparse.csr_array((values, columns.astype(np.int64), offsets), (len(texts), width))
+
+
+def name_files(path: Path) -> tuple[Path, Path]:
+    """The files that name a Matrix Market file's columns and rows, one to a line."""
+    stem = Path(path.name.removesuffix(".gz").removesuffix(".bz2")).stem
+    return path.with_name(f"{stem}.terms.txt"), path.with_name(f"{stem}.ids.txt")
+
+
+def write_counts(path: Path, ids: list[str], counts: Counts, format: CountFormat) -> None:
+    """CSV has a row for each count. Matrix Market has a row per text and a column per term."""
+    matrix, words = counts.matrix, list(counts.words)
+    parts = [
+        (shard.per_entry(np.arange(shard.height) + first), shard.columns, shard.values)
+        for shard, first in zip(matrix.shards, matrix.first_rows, strict=False)
+    ]
+    rows, columns, values = (
+        np.concatenate([[], *(part[i] for part in parts)]).astype(np.int64) for i in range(3)
+    )
+    if format == "csv":
+        cells = zip(rows.tolist(), columns.tolist(), values.tolist(), strict=True)
+        records = ({"document": ids[r], "term": words[c], "count": n} for r, c, n in cells)
+        write_table(path, records, ["document", "term", "count"])
+        return
+    table = scipy.sparse.coo_array((values, (rows, columns)), (matrix.height, matrix.width))
+    with replacing(path) as file:
+        scipy.io.mmwrite(file, table, field="real", symmetry="general")  # all that gensim reads
+    for names_file, names in zip(name_files(path), (words, ids), strict=True):
+        with replacing(names_file) as file:
+            file.writelines(f"{' '.join(name.splitlines())}\n".encode() for name in names)
+
+
+def read_counts(path: Path, format: CountFormat) -> tuple[Any, list[str]]:
+    """A matrix with a row per text, and the word of each column."""
+    if format == "csv":
+        table = read_table(path, names=[*_TERM, *_DOCUMENT, *_COUNT])
+        (_, rows), (words, columns) = (
+            _numbered(table.texts(table.column(*usual), required=True))
+            for usual in (_DOCUMENT, _TERM)
+        )
+        values = table.numbers(table.column(*_COUNT, "frequency", "freq"))
+        if not values:
+            raise InputError(f"{path} holds no counts.")
+        return scipy.sparse.coo_array((values, (rows, columns))), words
+    data = load(path).data
+    try:
+        matrix = scipy.io.mmread(io.BytesIO(data))
+    except (ValueError, OverflowError) as error:
+        raise InputError(f"Cannot read {path} as Matrix Market: {error}") from None
+    if matrix.shape[0] > _MOST_TEXTS:
+        raise InputError(f"{path} has more rows than the limit of {_MOST_TEXTS:,}.")
+    terms_file = name_files(path)[0]
+    if not terms_file.exists():
+        raise InputError(f"{path} needs {terms_file.name} beside it, with a column's word a line.")
+    return matrix, decode(terms_file.read_bytes()).rstrip("\n").split("\n")
+
+
+def _numbered(names: list[str]) -> tuple[list[str], list[int]]:
+    numbers = {name: number for number, name in enumerate(dict.fromkeys(names))}
+    return list(numbers), [numbers[name] for name in names]

@@ -1,0 +1,1 @@
+"""Standing interests: profiles, filtering, alerts, and what is new to a user."""

@@ -1,0 +1,1 @@
+"""Matching texts to people: experts, affinities and reviewer assignment."""

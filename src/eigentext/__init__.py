@@ -12,6 +12,9 @@ if TYPE_CHECKING:
     from eigentext.errors import EigentextWarning as EigentextWarning
     from eigentext.estimator import LSI as LSI
     from eigentext.linalg.scipy_input import truncated_svd as truncated_svd
+    from eigentext.matching.affinity import affinity as affinity
+    from eigentext.matching.assignment import assign as assign
+    from eigentext.matching.conference import assign_reviewers as assign_reviewers
     from eigentext.prepare.units import find_entities as find_entities
     from eigentext.readers.sources import read as read
     from eigentext.search.query import Query as Query
@@ -26,8 +29,11 @@ _MODULES = {
     "LSI": "estimator",
     "Query": "search.query",
     "Space": "space.space",
-    "find_entities": "prepare.units",
+    "affinity": "matching.affinity",
+    "assign": "matching.assignment",
+    "assign_reviewers": "matching.conference",
     "federated_search": "collection.federation",
+    "find_entities": "prepare.units",
     "read": "readers.sources",
     "to_plain": "core.records",
     "truncated_svd": "linalg.scipy_input",

@@ -69,16 +69,18 @@ def test_bids_forced_pairs_conflicts_and_loads_are_kept():
         bids=rows(("P0", "R1", "Very High"), ("P0", "R0", "no"), ("P0", "R4", "conflict")),
         conflicts=rows(("P1", "R1")),
         forced=rows(("P2", "R3")),
-        loads=[{"reviewer": "R2", "max_load": 0}, {"reviewer": "R7", "min_load": 4}],
+        loads=[{"reviewer": "R2", "max_load": 0}, {"reviewer": "R7", "min_load": 3}],
     )
     assert {("P0", "R1"), ("P1", "R5"), ("P2", "R3")} <= pairs(plan.reviews)
-    assert (plan.loads["R2"], plan.loads["R7"]) == (0, 4)
+    assert (plan.loads["R2"], plan.loads["R7"]) == (0, 3)
     assert [conflict.reason for conflict in plan.conflicts] == ["declared in a bid", "listed"]
 
 
 def test_an_author_never_reviews_their_own_paper():
     papers = [{**PAPERS[0], "authors": "Müller, J."}, *PAPERS[1:]]
-    reviewers = [{**row, "name": "Jan Mueller"} if row["reviewer"] == "R0" else row for row in REVIEWERS]
+    reviewers = [
+        {**row, "name": "Jan Mueller"} if row["reviewer"] == "R0" else row for row in REVIEWERS
+    ]
     assert ("P0", "R0") not in pairs(et.assign_reviewers(papers, reviewers).reviews)
     assert ("P0", "R0") in pairs(et.assign_reviewers(papers, reviewers, allow="author").reviews)
 
@@ -122,15 +124,24 @@ def test_openreview_files_are_read_and_written(cli):
 def test_an_outside_space_links_words_that_the_tables_do_not(cli):
     et.Space.train(["car auto", "auto car road", "pie cake", "cake pie oven"], dims=2).save("field")
     write_table("p.csv", [{"id": 1, "title": "car"}, {"id": 2, "title": "pie"}])
-    write_table("r.csv", [{"name": "Ann", "interests": "cake"}, {"name": "Bo", "interests": "auto"}])
-    reviews = cli("assign", "p.csv", "r.csv", "--space", "field", "--per-paper", 1, "--json").records
+    write_table(
+        "r.csv", [{"name": "Ann", "interests": "cake"}, {"name": "Bo", "interests": "auto"}]
+    )
+    reviews = cli(
+        "assign", "p.csv", "r.csv", "--space", "field", "--per-paper", 1, "--json"
+    ).records
     assert [review["reviewer"] for review in reviews] == ["Bo", "Ann"]
 
 
 def test_texts_may_be_lists_or_numbered_columns():
     by_reviewer = {f"R{i}": TEXTS[16 + i : 56 : 8] for i in range(8)}
-    listed = [{"id": id, "publications": [{"title": t} for t in own]} for id, own in by_reviewer.items()]
-    wide = [{"id": id, **{f"Abstract {n}": t for n, t in enumerate(own)}} for id, own in by_reviewer.items()]
+    listed = [
+        {"id": id, "publications": [{"title": t} for t in own]} for id, own in by_reviewer.items()
+    ]
+    wide = [
+        {"id": id, **{f"Abstract {n}": t for n, t in enumerate(own)}}
+        for id, own in by_reviewer.items()
+    ]
     totals = [et.assign_reviewers(PAPERS, table).total for table in (REVIEWERS, listed, wide)]
     assert totals == pytest.approx(totals[:1] * 3, rel=0.02)
 

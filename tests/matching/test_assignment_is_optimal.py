@@ -86,7 +86,9 @@ def test_a_few_candidates_reach_the_optimum_of_all_pairs(monkeypatch, kind, min_
 @given(st.integers(0, 10**6))
 def test_a_repair_makes_the_fewest_changes_and_then_scores_best(seed):
     scores, request = small_case(seed)
-    before = set(map(tuple, np.argwhere(np.random.default_rng(seed + 1).random(scores.shape) < 0.4)))
+    before = set(
+        map(tuple, np.argwhere(np.random.default_rng(seed + 1).random(scores.shape) < 0.4))
+    )
     if every := list(solutions(scores, **request)):
         result = et.assign(scores, previous=before, **request)
         best = max((-len(pairs - before), total(scores, pairs)) for pairs in every)
@@ -116,7 +118,9 @@ def test_fair_mode_gives_up_some_of_the_total():
 
 def test_a_paper_with_too_many_conflicts_is_named_with_them():
     names = ["P1", "P2"], ["R1", "R2", "R3"]
-    with pytest.raises(ImpossibleError, match=r"Paper P2 needs 2 .* with reviewers R1, R3") as error:
+    with pytest.raises(
+        ImpossibleError, match=r"Paper P2 needs 2 .* with reviewers R1, R3"
+    ) as error:
         et.assign(np.ones((2, 3)), 2, conflicts=[(1, 0), (1, 2)], names=names)
     assert (error.value.papers, error.value.people) == ([1], [0, 2])
 

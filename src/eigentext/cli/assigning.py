@@ -67,7 +67,9 @@ def assign(
     """
     given = keywords(options, tables)
     inputs = [papers, reviewers, *given.get("scores", ())]
-    inputs += [path for name, path in given.items() if isinstance(path, Path) and name != "previous"]
+    inputs += [
+        path for name, path in given.items() if isinstance(path, Path) and name != "previous"
+    ]
     _protect([path.resolve() for path in inputs if path], output, report)
     outside = Common(collection=space).open().space if space and space.is_dir() else space
     plan = assign_reviewers(papers, reviewers, space=outside, threads=threads, **given)

@@ -19,6 +19,7 @@ from eigentext.errors import EigentextError, EigentextWarning
 COMMANDS = {
     "Start": ["indexing:index", "demo:demo"],
     "Search": ["searching:search", "searching:similar", "terms:terms", "comparing:compare"],
+    "Alert and match": ["assigning:assign"],
     "Look after a collection": [
         "upkeep:info",
         "indexing:remove",

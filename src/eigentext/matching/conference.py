@@ -127,7 +127,11 @@ def assign_reviewers(
             suitability = _affinities(space, submitted.parties, committee.parties)
         values = _with_bids(suitability, wishes, chosen.bid_weight)
         wanted = [chosen.per_paper if p.most is None else p.most for p in submitted.parties]
-        kept = None if before is None else [r[1:] for r in before.located(submitted, committee, "skip")]
+        kept = (
+            None
+            if before is None
+            else [r[1:] for r in before.located(submitted, committee, "skip")]
+        )
         if before is not None and before.papers and not kept:
             raise InputError(f"{before.table.name} names none of these papers and reviewers.")
         assignment = assign(
@@ -143,7 +147,16 @@ def assign_reviewers(
             names=([p.id for p in submitted.parties], [r.id for r in committee.parties]),
         )
     plan = make_plan(
-        assignment, submitted, committee, values, suitability, wanted, most, barred, required, before
+        assignment,
+        submitted,
+        committee,
+        values,
+        suitability,
+        wanted,
+        most,
+        barred,
+        required,
+        before,
     )
     if plan.without_texts:
         count = plural(len(plan.without_texts), "reviewer")
@@ -180,7 +193,10 @@ def _loads(
 
 
 def _rules(
-    papers: Roll, reviewers: Roll, tables: Sequence[tuple[PairTable, int | None]], options: AssignOptions
+    papers: Roll,
+    reviewers: Roll,
+    tables: Sequence[tuple[PairTable, int | None]],
+    options: AssignOptions,
 ) -> tuple[dict[Pair, str], list[Pair]]:
     """Each conflict with its reason, and the forced pairs."""
     kinds = [kind for kind in get_args(Kind) if kind not in options.allow]
@@ -228,7 +244,8 @@ def _with_bids(scores: Array, wishes: dict[Pair, float], weight: float) -> Array
 def _summed(tables: list[PairTable], papers: Roll, reviewers: Roll) -> Array:
     total = np.zeros((len(papers.parties), len(reviewers.parties)))
     for table in tables:
-        numbers, own = table.numbers(), {}
+        numbers = table.numbers()
+        own: dict[Pair, float] = {}
         for index, paper, reviewer in table.located(papers, reviewers, "warn"):
             if own.setdefault((paper, reviewer), numbers[index]) != numbers[index]:
                 table.table.fail(index, "this pair has another score in an earlier row.")

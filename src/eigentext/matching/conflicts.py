@@ -1,7 +1,7 @@
 """Conflicts of interest that show in who wrote a paper and where they work."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from typing import Literal
 
 from rapidfuzz import process
@@ -16,7 +16,7 @@ _LONG_ENOUGH_FOR_A_SLIP = 8
 
 
 def find_conflicts(
-    papers: Sequence[Party], reviewers: Sequence[Party], kinds: Iterable[Kind]
+    papers: Sequence[Party], reviewers: Sequence[Party], kinds: Collection[str]
 ) -> dict[tuple[int, int], str]:
     """The first reason found for each (paper, reviewer) that is in conflict."""
     found: dict[tuple[int, int], str] = {}

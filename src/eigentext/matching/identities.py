@@ -163,7 +163,7 @@ def institutions(affiliation: str) -> tuple[frozenset[str], frozenset[str]]:
     text = re.sub(r"\b(\w)\.(?=\w\.)", r"\1", affiliation)  # M.I.T.
     pieces = [words for piece in re.split(r"[,()]| - ", text) if (words := _spelled_out(piece))]
     named = [i for i, words in enumerate(pieces) if _INSTITUTION.intersection(words)]
-    others = [i for i, words in enumerate(pieces) if not _UNIT.intersection(words)]
+    others = [i for i, words in enumerate(pieces) if _UNIT.isdisjoint([words[0], words[-1]])]
     whole = [0] if len(pieces) == 1 and not pieces[0][0].startswith("dep") else []
     keys, acronyms = set(), set()
     for place in named or others[:1] or whole:
@@ -188,7 +188,9 @@ def institutions(affiliation: str) -> tuple[frozenset[str], frozenset[str]]:
 
 def _spelled_out(piece: str) -> list[str]:
     words = " ".join(_SHORT.get(word, word) for word in _words(piece))
-    return re.sub(r"\binstitut\w*", "institute", re.sub(r"\bunivers[ia]\w*|\buniverz\w*", "university", words)).split()
+    return re.sub(
+        r"\binstitut\w*", "institute", re.sub(r"\bunivers[ia]\w*|\buniverz\w*", "university", words)
+    ).split()
 
 
 def _telling(words: list[str]) -> list[str]:

@@ -79,7 +79,10 @@ def read_reviewers(source: TableSource, need_texts: bool) -> list[Party]:
     """A reviewer may have many rows, such as one for each of their publications."""
     table = _filled(read_table(source, names=(*REVIEWER_IDS, *_NAMES, "email")), "reviewers")
     id_column = table.find(*REVIEWER_IDS, *_IDS, "email", *_NAMES)
-    halves = table.find("first_name", "given_name", "first"), table.find("last_name", "surname", "family_name", "last")
+    halves = (
+        table.find("first_name", "given_name", "first"),
+        table.find("last_name", "surname", "family_name", "last"),
+    )
     name_columns = [name] if (name := table.find(*_NAMES)) else [*filter(None, halves)]
     names = [" ".join(parts).strip() for parts in zip(*map(table.texts, name_columns), strict=True)]
     if id_column is None and names and all(names):
@@ -95,11 +98,18 @@ def read_reviewers(source: TableSource, need_texts: bool) -> list[Party]:
         reviewer = reviewers.setdefault(id.casefold(), Party(id))
         name = names[index] if names else ""
         reviewer.label = reviewer.label or name
-        reviewer.names += [name or id] * ((name or id) not in reviewer.names and "@" not in (name or id))
+        reviewer.names += [name or id] * (
+            (name or id) not in reviewer.names and "@" not in (name or id)
+        )
         reviewer.emails += _emails(f"{id} {name}")
         reviewer.texts += _texts(row, works, abouts)
         cells.add_contacts(reviewer, row)
-        listed = [item.get("authors") for name in abouts for item in _items(row.get(name)) if isinstance(item, Mapping)]
+        listed = [
+            item.get("authors")
+            for name in abouts
+            for item in _items(row.get(name))
+            if isinstance(item, Mapping)
+        ]
         for cell in (*cells.of(row, _AUTHORS), *listed):
             reviewer.coauthors += [name for text in _strings(cell) for name in split_names(text)]
         for bound, value in (("least", least[index]), ("most", most[index])):

@@ -117,7 +117,9 @@ class Plan:
     def _write_json(self, path: Path, reviews: list[Review]) -> None:
         by_paper: dict[str, list[dict[str, Any]]] = {paper: [] for paper in self._papers}
         for review in reviews:
-            by_paper[review.paper].append({"aggregate_score": review.score, "user": review.reviewer})
+            by_paper[review.paper].append(
+                {"aggregate_score": review.score, "user": review.reviewer}
+            )
         with replacing(path) as file:
             file.write(orjson.dumps(by_paper, option=orjson.OPT_INDENT_2))
 
@@ -148,7 +150,12 @@ def make_plan(
 
     def reviews(pairs: list[Pair]) -> list[Review]:
         return [
-            Review(*names, round(float(scores[i, j]), 6), papers.parties[i].label, reviewers.parties[j].label)
+            Review(
+                *names,
+                round(float(scores[i, j]), 6),
+                papers.parties[i].label,
+                reviewers.parties[j].label,
+            )
             for names, (i, j) in zip(ids(pairs), pairs, strict=True)
         ]
 

@@ -1,5 +1,6 @@
 """Taking a source in: storing what is new, and deciding what it replaces."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from functools import partial
 from itertools import chain
@@ -12,7 +13,7 @@ from eigentext.core.parallel import meanwhile
 from eigentext.document import Document
 from eigentext.errors import InputError
 from eigentext.readers.options import ReadOptions
-from eigentext.readers.report import ReadReport
+from eigentext.readers.report import Note, ReadReport
 from eigentext.readers.sources import Source, paths_or_records, read_files, read_records
 from eigentext.store.catalogue import Catalogue, Row, Version
 from eigentext.store.database import Database
@@ -36,7 +37,7 @@ class Intake:
         self.next_key = self._first_key = next_key
         self._database = database
         self._options = options
-        read_report = ReadReport(reading.strict)
+        read_report = self._read_report = ReadReport(reading.strict)
         self.report = Report(problems=read_report.problems, notes=read_report.notes)
         self.roots, records = paths_or_records(source)
         if options.prune and not self.roots:
@@ -50,6 +51,8 @@ class Intake:
         )
         self._taken: dict[str, tuple[int, str]] = {}  # the key and source that now have each id
         self._superseded: set[int] = set()
+        self._repeats: Counter[str] = Counter()
+        self._repeating: set[str] = set()
         self._moved: list[tuple[str, str, str]] = []
 
     def __iter__(self) -> Iterator[tuple[int, str, str]]:
@@ -88,16 +91,44 @@ class Intake:
         return self.next_key > self._first_key or report.removed > 0
 
     def _new_rows(self, batch: list[Document]) -> Iterable[Row]:
-        stored = {}
-        if self._first_key > FIRST_KEY:
-            with self._database.transaction() as connection:
-                stored = Catalogue(connection).versions(str(document.id) for document in batch)
+        ids = (id for each in batch for id in (str(each.id), self._own_id(each)) if id)
+        stored = self._stored(ids)
         for document in batch:
             row = to_row(self.next_key, document)
+            if (stored or row.id in self._taken) and (own_id := self._own_id(document)):
+                row = self._kept_apart(row, own_id, stored)
             if self._is_new(row, stored.get(row.id)):
                 self._taken[row.id] = row.key, row.source
                 self.next_key += 1
                 yield row
+
+    def _stored(self, ids: Iterable[str]) -> dict[str, Version]:
+        if self._first_key == FIRST_KEY:
+            return {}
+        with self._database.transaction() as connection:
+            return Catalogue(connection).versions(ids)
+
+    def _own_id(self, document: Document) -> str | None:
+        """The id under its file's name, for a document that was found in a folder or archive."""
+        name = None if self._options.replace else self._scan.name_if_found(document.source)
+        return name and f"{name}:{document.id}"
+
+    def _kept_apart(self, row: Row, own_id: str, stored: dict[str, Version]) -> Row:
+        """Unrelated tables in one folder all count from 1, and that must not stop the run."""
+        holder = stored.get(row.id)
+        if row.id not in self._taken:
+            if holder and holder.source == row.source:
+                return row
+            if own_id not in stored and not (holder and holder.source in self._scan.unchanged):
+                return row
+        if (name := own_id.removesuffix(f":{row.id}")) not in self._repeating:
+            self._repeating.add(name)
+            self._read_report.note(Note(name, "put the file's name before ids that were taken"))
+        self._repeats[own_id] += 1
+        if (count := self._repeats[own_id]) > 1:
+            own_id = f"{own_id}~{count}"
+            stored |= self._stored([own_id])
+        return row._replace(id=own_id)
 
     def _is_new(self, row: Row, stored: Version | None) -> bool:
         if row.id in self._taken:

@@ -10,7 +10,7 @@ from functools import cached_property
 from pathlib import Path
 
 from eigentext.errors import InputError
-from eigentext.readers.files import SourceFile, find_files, with_distinct_names
+from eigentext.readers.files import SourceFile, find_files, storable, with_distinct_names
 from eigentext.readers.options import ReadOptions
 from eigentext.readers.report import ReadReport
 from eigentext.store.catalogue import Catalogue, FileRecord
@@ -26,7 +26,7 @@ class Scan:
         options: ReadOptions,
         report: ReadReport,
     ) -> None:
-        self._roots = dict.fromkeys(map(str, roots))
+        self._roots = dict.fromkeys(storable(str(root)) for root in roots)
         self._known = known
         self._report = report
         self._began = time.time_ns()
@@ -46,6 +46,15 @@ class Scan:
     def covers(self, source: str) -> bool:
         """Whether this update looked afresh at what `source` holds."""
         return source not in self.unchanged and is_within(source, self._roots)
+
+    def name_if_found(self, source: str) -> str | None:
+        """The name of a file, unless the user named it as one table whose ids can be relied on."""
+        file = self._by_path.get(source)
+        return file.name if file and (not file.named or source in self._report.archives) else None
+
+    @cached_property
+    def _by_path(self) -> dict[str, SourceFile]:
+        return {file.path: file for file in self.to_read}
 
     def is_doubtful(self, source: str) -> bool:
         """Whether the file, or a folder above it, could not be read in full. Ask after reading."""
@@ -84,7 +93,7 @@ class Scan:
         absent = [path for path in self._known if path not in records and self.covers(path)]
         catalogue.forget_files([path for path in absent if not self.is_doubtful(path)])
         catalogue.record_files(records.values())
-        if self._roots:
+        if self._roots or self._report.problems:
             outdated = {source for source, _, _ in catalogue.problems() if self.covers(source)}
             catalogue.replace_problems(outdated, map(astuple, self._report.problems))
 

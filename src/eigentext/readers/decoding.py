@@ -3,6 +3,7 @@
 import codecs
 import io
 from collections.abc import Iterator
+from contextlib import suppress
 from typing import BinaryIO
 
 from eigentext.readers.limits import LONGEST_DOCUMENT, Unreadable, too_large
@@ -10,15 +11,13 @@ from eigentext.readers.limits import LONGEST_DOCUMENT, Unreadable, too_large
 _BLOCK = 1 << 20
 
 
-def encoding_of(data: bytes) -> str | None:
-    """None if the bytes are not text."""
+def encoding_of(data: bytes, is_whole: bool = False) -> str | None:
+    """None if the bytes are not text. Unless `is_whole`, they may stop inside a character."""
     # chardet takes 400 microseconds to recognise UTF-8, longer than indexing a page takes.
     if b"\0" not in data and b"\x1b" not in data:  # UTF-16 and ISO 2022 can pass for UTF-8
-        try:
-            codecs.utf_8_decode(data)
-            return "utf-8-sig"
-        except UnicodeDecodeError:
-            pass
+        with suppress(UnicodeDecodeError):
+            codecs.utf_8_decode(data, "strict", is_whole)
+            return "utf-8"
     import chardet
 
     return chardet.detect(data, max_bytes=len(data) + 1, prefer_superset=True)["encoding"]
@@ -26,20 +25,14 @@ def encoding_of(data: bytes) -> str | None:
 
 def decode(data: bytes) -> str:
     """The text, with every line ended by a line feed."""
-    text = data.decode(encoding_of(data) or "utf-8", "replace").lstrip("\ufeff")
+    text = data.decode(encoding_of(data, is_whole=True) or "utf-8", "replace").lstrip("\ufeff")
     return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
 
 
 def decode_lines(stream: BinaryIO) -> Iterator[str]:
     """Like `decode`, a line at a time. The first block that is not ASCII settles the encoding."""
-    newlines = io.IncrementalNewlineDecoder(None, translate=True)
-    decoder = None
     unfinished: list[str] = []
-    while block := stream.read(_BLOCK):
-        if decoder is None and (not block.isascii() or b"\0" in block):
-            block += stream.read(_BLOCK)  # enough to judge by
-            decoder = codecs.getincrementaldecoder(encoding_of(block) or "utf-8")("replace")
-        text = newlines.decode(decoder.decode(block) if decoder else block.decode())
+    for text in _decoded_blocks(stream):
         *lines, rest = text.split("\n")
         if lines:
             lines[0] = "".join([*unfinished, lines[0]]).lstrip("\ufeff")
@@ -50,3 +43,15 @@ def decode_lines(stream: BinaryIO) -> Iterator[str]:
             raise Unreadable(too_large("a line is", LONGEST_DOCUMENT))
     if last := "".join(unfinished).lstrip("\ufeff"):
         yield last
+
+
+def _decoded_blocks(stream: BinaryIO) -> Iterator[str]:
+    newlines = io.IncrementalNewlineDecoder(None, translate=True)
+    decoder = None
+    while block := stream.read(_BLOCK):
+        if decoder is None and (not block.isascii() or b"\0" in block):
+            block += (more := stream.read(_BLOCK))  # enough to judge by
+            encoding = encoding_of(block, is_whole=not more)
+            decoder = codecs.getincrementaldecoder(encoding or "utf-8")("replace")
+        yield newlines.decode(decoder.decode(block) if decoder else block.decode())
+    yield newlines.decode("", final=True)

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from itertools import chain, islice
 from typing import Any
 
@@ -30,7 +30,11 @@ class Sheet:
     rows: Iterator[Row]
     name: str = ""
     delimiter: str = ""
-    fields: dict[str, Any] = field(default_factory=dict)
+
+    @property
+    def decimal_mark(self) -> str | None:
+        """The one to assume. Where semicolons separate the cells, it is often the comma."""
+        return None if self.delimiter == ";" else "."
 
     def place(self, number: int) -> str:
         unit = "line" if self.delimiter else "row"

@@ -23,7 +23,7 @@ def read_queries(source: TableSource) -> dict[str, str]:
     if not isinstance(source, str | PathLike):
         return _queries_of(read_table(source))
     loaded = load(source)
-    start = decode(loaded.data[:4096]).lstrip()
+    start = _start(loaded).lstrip()
     if SMART_START.match(start):
         records = smart_records(decode(loaded.data).split("\n"))
         pairs = [(id, f"{parts.get('T', '')} {parts.get('W', '')}") for id, parts in records]
@@ -102,7 +102,7 @@ def read_judgments(source: TableSource) -> dict[str, dict[str, int]]:
 
 
 def _judgments_table(loaded: Loaded, names: Iterable[str], unnamed: list[str]) -> Table:
-    start = decode(loaded.data[:4096])
+    start = _start(loaded)
     if re.match(r'\s*\{\s*"[^"]*"\s*:\s*\{', start) and loaded.suffix == ".json":
         nested = parse_table(loaded)  # {query: {document: grade}}
         rows = [
@@ -115,6 +115,10 @@ def _judgments_table(loaded: Loaded, names: Iterable[str], unnamed: list[str]) -
     if re.match(r"\s*\d+ +\d+\t\d", start):  # some SMART files mix spaces and tabs
         loaded = loaded._replace(data=loaded.data.replace(b"\t", b" "))
     return parse_table(loaded, names, unnamed, spaces=True)
+
+
+def _start(loaded: Loaded) -> str:
+    return decode(loaded.data[:4096])
 
 
 def _grades(table: Table, column: str | None) -> list[int]:

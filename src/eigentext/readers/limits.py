@@ -1,11 +1,14 @@
 """How much a file may ask of the machine, and how a reader refuses it."""
 
-from typing import BinaryIO
+import io
+from collections.abc import Iterable
+from typing import IO
 
 MEGABYTE = 1_000_000
 LONGEST_DOCUMENT = 100 * MEGABYTE  # of text: about 40,000 pages
 LARGEST_FILE = 1000 * MEGABYTE  # of a format that has to be held in memory whole
 DEEPEST = 10  # archives and attachments inside one another
+MOST_BAD_LINES = 100_000  # in one file
 WORKER_MEMORY = 4000 * MEGABYTE
 WORKER_SECONDS = 60  # without progress, and a second more for each 100 kB
 
@@ -43,13 +46,23 @@ def too_large(what: str, limit: int) -> str:
     return f"{what} larger than the limit of {limit // MEGABYTE:,} MB"
 
 
-def read_whole(stream: BinaryIO, limit: int) -> bytes:
+def read_whole(stream: IO[bytes], limit: int) -> bytes:
     blocks, size = [], 0
     while block := stream.read(1 << 20):
         blocks.append(block)
         if (size := size + len(block)) > limit:
             raise Unreadable(too_large("it is", limit))
     return b"".join(blocks)
+
+
+def joined(pieces: Iterable[str], between: str) -> str:
+    """One document's text, refused as soon as it is too long."""
+    text, size = io.StringIO(), 0
+    for piece in pieces:
+        size += text.write(between + piece)
+        if size > LONGEST_DOCUMENT:
+            raise Unreadable(too_large("as one document, it is", LONGEST_DOCUMENT))
+    return text.getvalue()[len(between) :]
 
 
 def reason_for(error: Exception) -> str:

@@ -6,7 +6,13 @@ from typing import Any, BinaryIO, NamedTuple
 
 from eigentext.document import Document
 from eigentext.readers.dates import date_readings
-from eigentext.readers.limits import LONGEST_DOCUMENT, Allowance, Unreadable, too_large
+from eigentext.readers.limits import (
+    LONGEST_DOCUMENT,
+    MOST_BAD_LINES,
+    Allowance,
+    Unreadable,
+    too_large,
+)
 from eigentext.readers.options import ReadOptions
 from eigentext.readers.report import Note, Problem
 
@@ -31,6 +37,7 @@ class Part:
         place: Where it is in that file. Empty for the file itself.
         parent: The id of the message that it is attached to, if any.
         digest: The SHA-256 of its bytes, if they were read whole.
+        format: Its format's name, once that is known.
     """
 
     name: str
@@ -42,6 +49,8 @@ class Part:
     depth: int = 0
     parent: str = ""
     digest: str = ""
+    format: str = ""
+    complaints: list[Problem] = field(default_factory=list)
     _names_inside: dict[str, int] | None = field(default=None, repr=False)
 
     def inner(self, name: str, *, parent: str = "", place: str = "") -> "Part":
@@ -78,6 +87,12 @@ class Part:
 
     def problem(self, reason: str, place: str = "") -> Problem:
         return Problem(self.source, reason, self._within(place))
+
+    def complain(self, reason: str, place: str) -> None:
+        """Report a bad line from where it cannot be yielded."""
+        self.complaints.append(self.problem(reason, place))
+        if self.options.strict or len(self.complaints) >= MOST_BAD_LINES:
+            raise Unreadable(f"the rest was not read, after {len(self.complaints):,} bad lines")
 
     def note(self, message: str) -> Note:
         return Note(self.name, message)

@@ -10,7 +10,7 @@ class Problem:
     """Something that could not be read.
 
     Attributes:
-        source: The absolute path of the file or folder.
+        source: The absolute path of the file or folder. Empty for a pipe or records.
         reason: Why, in words.
         place: The part concerned, such as "line 7". Empty if it is the whole.
     """
@@ -20,7 +20,7 @@ class Problem:
     place: str = ""
 
     def __str__(self) -> str:
-        return f"{self.source}{self.place and ', '}{self.place}: {self.reason}"
+        return f"{self.source or 'the input'}{self.place and ', '}{self.place}: {self.reason}"
 
 
 @dataclass(frozen=True, slots=True)

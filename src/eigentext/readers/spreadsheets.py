@@ -6,30 +6,44 @@ from datetime import date, time, timedelta
 from typing import Any
 
 from eigentext.readers.dates import iso_date
-from eigentext.readers.grids import Sheet
-from eigentext.readers.limits import Unreadable
+from eigentext.readers.grids import Row, Sheet
+from eigentext.readers.limits import Allowance, Unreadable
+from eigentext.readers.parts import own_title
 
 SUFFIXES = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
 
 
-def workbook_sheets(data: bytes) -> Iterator[Sheet]:
-    """The sheets that are not empty."""
-    import python_calamine as calamine
+class Workbook:
+    def __init__(self, data: bytes) -> None:
+        import python_calamine as calamine
 
-    try:
-        book = calamine.CalamineWorkbook.from_filelike(io.BytesIO(data))
+        if data.startswith(b"PK"):
+            from zipfile import ZipFile
+
+            members = ZipFile(io.BytesIO(data)).infolist()
+            Allowance(len(data)).spend(sum(member.file_size for member in members))
+        try:
+            self._book = calamine.CalamineWorkbook.from_filelike(io.BytesIO(data))
+        except calamine.PasswordError:
+            raise Unreadable("it is encrypted") from None
+
+    def sheets(self) -> list[Sheet]:
+        """Those that are not empty."""
+        book = self._book
         sheets = [
             book.get_sheet_by_name(name, load_merged_cells=False) for name in book.sheet_names
         ]
-    except calamine.PasswordError:
-        raise Unreadable("it is encrypted") from None
-    except calamine.CalamineError as error:
-        raise Unreadable(f"it is damaged, or not a workbook ({error})") from None
-    sheets = [sheet for sheet in sheets if sheet.start is not None]
-    for sheet in sheets:
-        rows = enumerate(sheet.iter_rows(), 1)
-        cells = ((number, list(map(_as_typed, row))) for number, row in rows)
-        yield Sheet(cells, sheet.name if len(sheets) > 1 else "")
+        sheets = [sheet for sheet in sheets if sheet.start is not None]
+        return [Sheet(_rows(sheet), sheet.name if len(sheets) > 1 else "") for sheet in sheets]
+
+    def properties(self) -> dict[str, Any]:
+        about = self._book.workbook_properties
+        return {"title": own_title(about.title), "author": about.creator, "date": about.created}
+
+
+def _rows(sheet: Any) -> Iterator[Row]:
+    for number, row in enumerate(sheet.iter_rows(), 1):
+        yield number, [cell if type(cell) is str else _as_typed(cell) for cell in row]
 
 
 def _as_typed(cell: Any) -> Any:

@@ -25,12 +25,13 @@ from eigentext.readers.compression import decompressed, suffix_of
 from eigentext.readers.dates import DateOrder, date_readings
 from eigentext.readers.decoding import decode_lines
 from eigentext.readers.delimited import ONE_COLUMN, delimited_rows
-from eigentext.readers.frames import frame_records, is_frame, parquet_records
+from eigentext.readers.frames import frame_records, parquet_records
 from eigentext.readers.grids import Sheet, find_header, sheet_records
 from eigentext.readers.json_records import json_layout, json_lines, parse_json, records_in
 from eigentext.readers.limits import LARGEST_FILE, Allowance, Unreadable, read_whole, reason_for
 from eigentext.readers.names import find_name
 from eigentext.readers.numbers import number_readings
+from eigentext.readers.sources import is_frame
 
 T = TypeVar("T")
 TableSource = StrPath | Iterable[Mapping[str, Any]]
@@ -196,7 +197,7 @@ def _parse(loaded: Loaded, names: list[str], headerless: Sequence[str], spaces: 
     if data.startswith(b"PAR1") and data.endswith(b"PAR1"):
         return _of_records(name, enumerate(parquet_records(io.BytesIO(data)), 1), "row")
     if data.startswith((b"PK\3\4", b"\xd0\xcf\x11\xe0")):
-        sheets = list(spreadsheets.workbook_sheets(data)) or [Sheet(iter(()))]
+        sheets = spreadsheets.Workbook(data).sheets() or [Sheet(iter(()))]
         fitting = (sheet for sheet in sheets if find_name(find_header(sheet, names)[0], names))
         sheet = next(fitting, sheets[0])
     else:
@@ -223,7 +224,7 @@ def _parse(loaded: Loaded, names: list[str], headerless: Sequence[str], spaces: 
         columns,
         [{key: _unguarded(cell) for key, cell in row.items()} for _, row in numbered],
         [sheet.place(number) for number, _ in numbered],
-        None if sheet.delimiter == ";" else ".",
+        sheet.decimal_mark,
     )
 
 

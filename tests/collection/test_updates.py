@@ -6,6 +6,7 @@ import pytest
 from corpora import topic_word, topical_texts
 
 import eigentext as et
+from eigentext.collection.learning import Learning
 from eigentext.errors import BusyError, InputError, StorageError
 from eigentext.store import folder
 
@@ -225,25 +226,23 @@ def test_rebuild_keeps_fields_and_user_data_and_takes_new_settings(build):
     assert not docs.search("dog")
 
 
-def test_searches_labels_and_updates_go_on_during_a_rebuild(build):
+def test_searches_labels_and_updates_go_on_during_a_rebuild(build, monkeypatch):
     docs = build(topical_texts(50))
     other = et.Collection.open(docs.path)
 
-    def training_texts():
+    learn = Learning.learn
+
+    def learn_amid_changes(*arguments):
         other.add([{"id": "new", "text": "graphene"}, {"id": "1", "text": "changed"}])
         other.remove("2")
         other.saved_field("label")["3"] = "kept"
         assert other.search("graphene")[0].id == "new"
         with pytest.raises(BusyError, match="under way"):
             other.rebuild()
-        yield from ({"text": text} for text in topical_texts(60))
+        return learn(*arguments)
 
-    with pytest.MonkeyPatch.context() as patch:
-        from eigentext.collection.learning import Learning
-
-        learn = Learning.learn
-        patch.setattr(Learning, "learn", lambda *args: (list(training_texts()), learn(*args))[1])
-        docs.rebuild()
+    monkeypatch.setattr(Learning, "learn", learn_amid_changes)
+    docs.rebuild()
     assert (len(docs), docs.check(), docs["3"].fields) == (50, [], {"label": "kept"})
     assert [hit.id for hit in docs.search("graphene changed", mode="keyword")] == ["new", "1"]
 

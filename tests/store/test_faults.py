@@ -1,4 +1,4 @@
-"""Real kills, a full disk and concurrent readers. KILLS=200 in the environment runs the long form."""
+"""Real kills, a full disk and concurrent readers. Set KILLS=200 for the long form."""
 
 import errno
 import os

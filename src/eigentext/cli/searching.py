@@ -111,12 +111,11 @@ def _search(query: Query, options: dict[str, Any], showing: OutputFlags, common:
 
 
 def _search_each(file: Path, options: dict[str, Any], showing: OutputFlags, common: Common) -> None:
-    from eigentext.readers.tables import read_table
+    from eigentext.readers.judged import read_queries
 
     if showing.count:
         raise InputError("--count takes one query, so not --queries.")
-    table = read_table(file)
-    queries = dict(enumerate(table.texts(table.column("text", "query")), 1))
+    queries = read_queries(file)
     results = common.open().search_many(
         queries.values(), **options | ({"n": None} if showing.all else {})
     )

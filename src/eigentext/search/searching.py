@@ -1,6 +1,6 @@
 """Searching a collection, one query at a time or many together."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 
 import numpy as np
@@ -69,7 +69,7 @@ def plans_of(catalogue: Catalogue, index: Index, queries: list[Query]) -> Iterat
         yield Plan.of_bag(index, next(bags)) if plain else Plan.of_query(catalogue, index, query)
 
 
-def first_passes(index: Index, concepts: list[Concept | None]) -> list[Array | None]:
+def first_passes(index: Index, concepts: Sequence[Concept | None]) -> list[Array | None]:
     """Each concept's rough cosines, from one matrix product."""
     directions = [concept.directions for concept in concepts if concept is not None]
     if not directions:

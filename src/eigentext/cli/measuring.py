@@ -106,12 +106,12 @@ def tune(
         changes = ", ".join(
             f"{name} {tuning.describe(value)}" for name, value in result.changes.items()
         )
-        print(
-            f"\n{'Applied' if result.applied else 'Chose'}: {changes or 'no change, since none was a clear gain'}."
-        )
+        verb = "Applied" if result.applied else "Chose"
+        print(f"\n{verb}: {changes or 'no change, since none was a clear gain'}.")
         print(
             f"{result.measure} on the {result.held_out:,} held out: {result.before:.3f} before, "
-            f"{result.after:.3f} after (± {result.standard_error:.3f}), on {plural(result.documents, 'document')}."
+            f"{result.after:.3f} after (± {result.standard_error:.3f}), "
+            f"on {plural(result.documents, 'document')}."
         )
     if chart:
         result.draw(chart)

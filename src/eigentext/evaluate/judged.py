@@ -21,7 +21,7 @@ class Judged(NamedTuple):
 
 
 def judged_for(docs: Collection, queries: Any, judgments: Any) -> Judged:
-    """Read mappings or files, keep the queries with a relevant document, and say what does not fit."""
+    """From mappings or files, the queries that have a relevant document."""
     texts = queries if isinstance(queries, Mapping) else read_queries(queries)
     graded = judgments if isinstance(judgments, Mapping) else read_judgments(judgments)
     texts = {str(name): text for name, text in texts.items()}
@@ -33,9 +33,7 @@ def judged_for(docs: Collection, queries: Any, judgments: Any) -> Judged:
             f"the judgments' are {some_of(list(grades), 3)}."
         )
     if len(names) < len(texts):
-        warn(
-            f"Left out {len(texts) - len(names):,} of {len(texts):,} queries, which have no relevant document."
-        )
+        warn(f"Using the {len(names):,} of {len(texts):,} queries that have a relevant document.")
     relevant = {id for name in names for id, grade in grades[name].items() if grade > 0}
     with docs.store.reading() as catalogue:
         missing = sorted(relevant - catalogue.versions(relevant).keys())

@@ -83,7 +83,7 @@ class Tuning:
                 figure.add_scatter(
                     x=[label(describe(trial.value)) for trial in trials],
                     y=[getattr(trial, part) for trial in trials],
-                    marker={"color": colour, "size": [14 if trial.chosen else 6 for trial in trials]},
+                    marker={"color": colour, "size": [6 + 8 * trial.chosen for trial in trials]},
                     name=name, showlegend=column == 1, row=1, col=column,
                 )  # fmt: skip
         title = f"Held-out {self.measure}: {self.before:.3f} before, {self.after:.3f} after"
@@ -169,14 +169,12 @@ class _Climb:
                 bench, replace(settings, dims=index.space.dims), constants
             )
         elif isinstance(goal, SearchGoal):
-            warn(
-                "This collection's space cannot be retrained from its documents, so only the balance is tuned."
-            )
+            warn("The space cannot be retrained from the collection, so only the balance is tuned.")
             self.documents, dims, scorer = len(docs), index.space.dims, bench.as_it_is(index)
             self.first = self.best = scorer(dims, constants)
         else:
             raise InputError(
-                "This collection's space was not trained on its documents alone, so it cannot be tuned."
+                "The space cannot be retrained from the collection, so it cannot be tuned."
             )
         if isinstance(goal, SearchGoal):
             scores = {value: scorer(dims, constants._replace(balance=value)) for value in _BALANCES}

@@ -11,6 +11,10 @@ if TYPE_CHECKING:
     from eigentext.errors import EigentextError as EigentextError
     from eigentext.errors import EigentextWarning as EigentextWarning
     from eigentext.estimator import LSI as LSI
+    from eigentext.evaluate.retrieval import evaluate_search as evaluate_search
+    from eigentext.evaluate.tuning import tune as tune
+    from eigentext.evaluate.words import evaluate_pairs as evaluate_pairs
+    from eigentext.evaluate.words import evaluate_ratings as evaluate_ratings
     from eigentext.linalg.scipy_input import truncated_svd as truncated_svd
     from eigentext.matching.affinity import affinity as affinity
     from eigentext.matching.assignment import assign as assign
@@ -32,11 +36,15 @@ _MODULES = {
     "affinity": "matching.affinity",
     "assign": "matching.assignment",
     "assign_reviewers": "matching.conference",
+    "evaluate_pairs": "evaluate.words",
+    "evaluate_ratings": "evaluate.words",
+    "evaluate_search": "evaluate.retrieval",
     "federated_search": "collection.federation",
     "find_entities": "prepare.units",
     "read": "readers.sources",
     "to_plain": "core.records",
     "truncated_svd": "linalg.scipy_input",
+    "tune": "evaluate.tuning",
 }
 __all__ = list(_MODULES)
 __version__ = "0.1.0"

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 PAGE_BREAK = "\f"
-_LONGEST_REPEATED_TITLE = 300
+LONGEST_REPEATED_TITLE = 300
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,4 +28,4 @@ class Document:
 
 def indexed_text(title: str, text: str, start: int = 0, end: int | None = None) -> str:
     """What is analysed for the passage `text[start:end]`: it, under its document's title."""
-    return f"{title[:_LONGEST_REPEATED_TITLE] if start else title}\n{text[start:end]}"
+    return f"{title[:LONGEST_REPEATED_TITLE] if start else title}\n{text[start:end]}"

@@ -8,11 +8,11 @@ Advance = Callable[[int], None]
 Reporter = Callable[[str, int | None], AbstractContextManager[Advance]]
 
 
-def _silent(name: str, total: int | None) -> AbstractContextManager[Advance]:
+def silent(name: str, total: int | None) -> AbstractContextManager[Advance]:
     return nullcontext(lambda steps: None)
 
 
-_reporter: ContextVar[Reporter] = ContextVar("reporter", default=_silent)
+_reporter: ContextVar[Reporter] = ContextVar("reporter", default=silent)
 
 
 def stage(name: str, total: int | None = None) -> AbstractContextManager[Advance]:

@@ -163,8 +163,8 @@ def test_the_nearest_values_of_a_field(docs):
 
 
 def test_fields_as_terms_link_texts_that_share_no_word(build):
-    records = [{"id": word, "text": word, "maker": maker} for maker, words in
-               {"Acme": ["rust", "crack"], "Zeta": ["late", "lost"]}.items() for word in words]  # fmt: skip
+    makers = {"rust": "Acme", "crack": "Acme", "late": "Zeta", "lost": "Zeta"}
+    records = [{"id": word, "text": word, "maker": maker} for word, maker in makers.items()]
     assert ids(build(records).search("rust", mode="concept")) == ["rust"]
     docs = build(records, field_terms=["maker"], dims=2)
     docs.add([{"id": "new", "text": "dent", "maker": "ACME"}])
@@ -206,7 +206,7 @@ def test_sources_are_merged_on_one_scale(build):
     texts = topical_texts(300)
     on_topic, off_topic = (
         build(texts[1::5] + texts[2::5]),
-        build(texts[3::5] + [topic_word(1, 7) + " " + texts[4]]),
+        build([*texts[3::5], topic_word(1, 7) + " " + texts[4]]),
     )
     outside = [{"id": "x", "text": QUERY}, {"id": "y", "text": texts[0]}]
     hits = et.federated_search({"on": on_topic, "off": off_topic.path, "web": outside}, QUERY, n=20)

@@ -88,7 +88,7 @@ def test_threads_bounds_every_pool(threads):
         ours = sum(thread.name.startswith("eigentext") for thread in threading.enumerate())
         blas = [pool["num_threads"] for pool in threadpool_info() if "numpy" in pool["filepath"]]
         seen.append(max([ours, *blas]))
-        return progress._silent(name, total)
+        return progress.silent(name, total)
 
     with progress.reporting_to(watch):
         et.Space.train(topical_texts(9000, topics=60, length=60), dims=40, threads=threads)

@@ -20,6 +20,7 @@ COMMANDS = {
     "Start": ["indexing:index", "demo:demo"],
     "Search": ["searching:search", "searching:similar", "terms:terms", "comparing:compare"],
     "Alert and match": ["assigning:assign"],
+    "Measure": ["measuring:evaluate", "measuring:tune"],
     "Look after a collection": [
         "upkeep:info",
         "indexing:remove",

@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 
 from eigentext.collection.collection import Collection
-from eigentext.collection.indexing import count_passages
+from eigentext.collection.indexing import count_passages, keyed
 from eigentext.core import options as option_tools
 from eigentext.core.parallel import use_threads
 from eigentext.document import Document, indexed_text
@@ -85,8 +85,8 @@ def federated_search(
     with use_threads():
         texts = [indexed_text(document.title, document.text) for _, document in nominees]
         space = space or _widest([docs.space for docs in collections], texts)
-        keyed = ((key, doc.title, doc.text) for key, (_, doc) in enumerate(nominees))
-        pooled = count_passages(keyed, space.settings, "auto").in_memory(space)
+        documents = keyed(document for _, document in nominees)
+        pooled = count_passages(documents, space.settings, "auto").in_memory(space)
     bag = next(bags_of(pooled, count_terms([query.wanted_text], space.settings)))
     plan = Plan.of_bag(
         pooled, _weighted_over(bag, pooled, [docs.store.index() for docs in collections])

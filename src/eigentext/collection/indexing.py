@@ -11,26 +11,30 @@ import numpy as np
 
 from eigentext.core.batches import batches_by_size
 from eigentext.core.parallel import meanwhile
-from eigentext.document import indexed_text
+from eigentext.document import LONGEST_REPEATED_TITLE, Document, indexed_text
+from eigentext.prepare.field_terms import FieldTerms
 from eigentext.prepare.passages import Split, passage_spans
+from eigentext.prepare.titles import with_titles_twice
+from eigentext.space.settings import Settings
 from eigentext.space.space import Space
 from eigentext.space.weighting import Weighted
 from eigentext.store.folder import new_file_name
 from eigentext.store.index import Index
+from eigentext.store.rows import to_row
 from eigentext.store.segment import Passages, write_segment
 from eigentext.store.store import Store
-from eigentext.text.analysis import Analysis
 from eigentext.text.counting import Counts, count_terms
 
-KeyedText = tuple[int, str, str]  # key, title, text
+KeyedText = tuple[int, str, str, str]  # key, title, text, and the fields as JSON
 _PAGE_CHARACTERS = 4_000_000
 
 
 class Counted(NamedTuple):
-    """Passages, with a row of counts for each."""
+    """Passages, with a row of counts and a title for each."""
 
     passages: Passages
     counts: Counts
+    titles: list[str]
 
     def wordless_keys(self) -> list[int]:
         keys = self.passages.keys
@@ -45,13 +49,13 @@ class Counted(NamedTuple):
             return ()
         name = new_file_name("segment")
         weighted = weighted or space.weigh(self.counts)
-        write_segment(folder / name, self.passages, self.counts.for_keywords(), weighted, space)
+        write_segment(folder / name, self.passages, self._keywords(space), weighted, space)
         return (name,)
 
     def in_memory(self, space: Space) -> Index:
         """An index for trials and for merging results, where nothing is to be stored."""
         return Index.in_memory(
-            space, self.passages, self.counts.for_keywords(), space.weigh(self.counts)
+            space, self.passages, self._keywords(space), space.weigh(self.counts)
         )
 
     def write_with_space(self, folder: Path, space: Space, weighted: Weighted | None) -> list[str]:
@@ -60,13 +64,21 @@ class Counted(NamedTuple):
         with meanwhile(partial(space.save, folder / name)):
             return [name, *self.write(folder, space, weighted)]
 
+    def _keywords(self, space: Space) -> Counts:
+        return with_titles_twice(self.counts.for_keywords(), self.titles, space.settings)
 
-def count_passages(documents: Iterable[KeyedText], analysis: Analysis, split: str) -> Counted:
-    places = array("q")
+
+def count_passages(documents: Iterable[KeyedText], analysis: Settings, split: str) -> Counted:
+    places, field_terms = array("q"), FieldTerms(analysis.field_terms)
+    titles: list[str] = []
 
     def passage_texts(document: KeyedText) -> Iterator[str]:
-        key, title, text = document
-        for start, end in passage_spans(text, cast(Split, split)):
+        key, title, text, fields = document
+        spans = passage_spans(text, cast(Split, split))
+        if analysis.field_terms:
+            field_terms.add(fields, len(spans))
+        titles.extend([title[:LONGEST_REPEATED_TITLE]] * len(spans))
+        for start, end in spans:
             places.extend((key, start, end))
             yield indexed_text(title, text, start, end)
 
@@ -76,8 +88,18 @@ def count_passages(documents: Iterable[KeyedText], analysis: Analysis, split: st
         counts = count_with_units(map(list, map(passage_texts, documents)), analysis)
     else:
         counts = count_terms(chain.from_iterable(map(passage_texts, documents)), analysis)
+    if analysis.field_terms:
+        counts = field_terms.joined_to(counts)
     keys, starts, ends = np.array(places, np.int64).reshape(-1, 3).T
-    return Counted(Passages(keys, starts.astype(np.uint32), ends.astype(np.uint32)), counts)
+    passages = Passages(keys, starts.astype(np.uint32), ends.astype(np.uint32))
+    return Counted(passages, counts, titles)
+
+
+def keyed(documents: Iterable[Document]) -> Iterator[KeyedText]:
+    """Documents that are not to be stored, numbered from 0."""
+    for key, document in enumerate(documents):
+        row = to_row(key, document)
+        yield key, row.title, row.text, row.fields
 
 
 def stored_texts(store: Store, start: int, stop: int) -> Iterator[KeyedText]:

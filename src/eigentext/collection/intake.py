@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from functools import partial
 from itertools import chain
 
+from eigentext.collection.indexing import KeyedText
 from eigentext.collection.options import UpdateOptions
 from eigentext.collection.report import Report
 from eigentext.collection.scan import Scan
@@ -55,14 +56,14 @@ class Intake:
         self._repeating: set[str] = set()
         self._moved: list[tuple[str, str, str]] = []
 
-    def __iter__(self) -> Iterator[tuple[int, str, str]]:
-        """The key, title and text of each document that needs indexing."""
+    def __iter__(self) -> Iterator[KeyedText]:
+        """Each document that needs indexing."""
         rows: list[Row] = []
         for batch in batches_by_size(self._documents, _size, _BATCH_CHARACTERS):
             with meanwhile(partial(self._store, rows)):
                 rows = list(self._new_rows(batch))
                 self._scan.documents_read.update(document.source for document in batch)
-                yield from ((row.key, row.title, row.text) for row in rows)
+                yield from ((row.key, row.title, row.text, row.fields) for row in rows)
         self._store(rows)
 
     def _store(self, rows: list[Row]) -> None:

@@ -6,12 +6,13 @@ from typing import Any
 
 import numpy as np
 
-from eigentext.collection.indexing import Counted, count_passages
+from eigentext.collection.indexing import Counted, count_passages, keyed
 from eigentext.collection.options import BuildOptions
 from eigentext.core.files import StrPath
 from eigentext.core.options import given, pick
 from eigentext.document import indexed_text
 from eigentext.errors import InputError, plural, warn
+from eigentext.prepare.field_terms import check_all_found
 from eigentext.readers.options import ReadOptions
 from eigentext.readers.report import ReadReport
 from eigentext.readers.sources import Source, read_source
@@ -82,14 +83,14 @@ class Learning:
         if self.train_on is None:
             return None
         report = ReadReport(self.reading.strict)
-        documents = enumerate(read_source(self.train_on, self.reading, report))
-        texts = ((number, document.title, document.text) for number, document in documents)
+        texts = keyed(read_source(self.train_on, self.reading, report))
         counted = count_passages(texts, self.settings, self.options.split)
         for problem in report.problems:
             warn(f"Skipped {problem}")
         return Space(train_model(self._sample(counted), self.settings)[0])
 
     def _sample(self, counted: Counted) -> Counts:
+        check_all_found(self.settings.field_terms, counted.counts)
         keys, size = np.unique(counted.passages.keys), self.options.train_sample
         if size is None or size >= len(keys):
             return counted.counts

@@ -9,6 +9,7 @@ import numpy as np
 from eigentext.core.arrays import offsets_of
 from eigentext.core.sparse import Shard, SparseMatrix
 from eigentext.core.strings import Strings
+from eigentext.errors import InputError
 from eigentext.text.counting import Counts
 from eigentext.text.units import FIELD, unit_term
 
@@ -61,3 +62,10 @@ class FieldTerms:
             self._numbers[term] = len(self._words)
             self._words.append(f"{name}:{text}")
         return self._numbers[term]
+
+
+def check_all_found(names: Sequence[str], counts: Counts) -> None:
+    for name in names:
+        start = unit_term(FIELD, f"{' '.join(name.split())}=".casefold())
+        if not any(term.startswith(start) for term in counts.terms):
+            raise InputError(f"The documents have no field {name!r} to make terms of.")

@@ -86,7 +86,7 @@ def _is_whole_code(word: str, analysis: Analysis) -> bool:
 def _candidates(index: Index, slots: Sequence[_Slot]) -> Array:
     """The keys of the documents that could match. Stop words have no postings to narrow by."""
     settings = index.space.settings
-    ignored = settings._ignored
+    ignored = settings.ignored_words
     unindexed = set(replace(settings, stop_words=()).terms_of(list(ignored)))
     keys = index.live_keys
     for slot in slots:

@@ -32,6 +32,7 @@ class Settings(Analysis):
         min_occurrences: Leave out terms that occur fewer times in all.
         max_share: Leave out terms found in more than this share of the texts.
         max_terms: Keep at most this many terms, the commonest.
+        field_terms: Fields whose values enter the space as terms, such as supplier or author.
         tolerance: The SVD's largest allowed error. Lower is slower and more exact.
         seed: The same texts, settings and seed give the same space.
     """
@@ -47,6 +48,7 @@ class Settings(Analysis):
     min_occurrences: int = 1
     max_share: float = 1.0
     max_terms: int = 1_000_000
+    field_terms: tuple[str, ...] = ()
     tolerance: float = 0.02
     seed: int = 0
 
@@ -78,9 +80,11 @@ class Settings(Analysis):
                 raise InputError(f"{name} is for the method {method}, not {self.method}.")
         if self.window > _WIDEST_WINDOW:
             raise InputError(f"window must be at most {_WIDEST_WINDOW}, not {self.window}.")
-        if self.keeps_order and self.wants_units:
+        names = [self.field_terms] if isinstance(self.field_terms, str) else self.field_terms
+        object.__setattr__(self, "field_terms", tuple(names))
+        if self.keeps_order and (self.wants_units or self.field_terms):
             raise InputError(
-                "The method positional reads word by word, without entities or phrases."
+                "The method positional reads word by word, without entities, phrases or fields."
             )
 
     @property

@@ -309,6 +309,8 @@ def count_for_training(texts: Iterable[Text], keywords: dict[str, Any]) -> tuple
             "A space is trained on several texts, not on one string or path. "
             "For files, pass (document.text for document in eigentext.read(path))."
         )
+    if settings.field_terms:
+        raise InputError("Plain texts have no fields. Give field_terms to Collection.build.")
     remaining = iter(texts)
     first = list(islice(remaining, 1))
     if first and not isinstance(first[0], str):

@@ -100,9 +100,9 @@ class Catalogue:
             yield key, Document(id, title, text, json.loads(fields) | json.loads(saved), source)
 
     def texts(self, start: int, stop: int) -> sqlite3.Cursor:
-        """Key, title and text: all that indexing needs of `documents`."""
+        """Key, title, text and fields: all that indexing needs of `documents`."""
         return self.sql.execute(
-            "SELECT key, title, text FROM committed JOIN texts USING (key)"
+            "SELECT key, title, text, fields FROM committed JOIN texts USING (key)"
             " WHERE key >= ? AND key < ? ORDER BY key",
             [start, stop],
         )

@@ -95,7 +95,7 @@ class Analysis:
 
     def terms_of(self, words: list[str]) -> list[str]:
         """The term of each word, or "" for one that is ignored."""
-        ignored = self._ignored
+        ignored = self.ignored_words
         if self.tokens:
             return ["" if word in ignored else word.replace(_SPACE_IN_TOKEN, " ") for word in words]
         kept = ["" if word in ignored or len(word) > LONGEST_WORD else word for word in fold(words)]
@@ -126,7 +126,7 @@ class Analysis:
         return starts.tolist(), ends.tolist()
 
     @cached_property
-    def _ignored(self) -> frozenset[str]:
+    def ignored_words(self) -> frozenset[str]:
         if self.tokens:
             return frozenset(self.stop_words or ())
         built_in = STOP_WORDS.get(self.language, "").split()

@@ -14,8 +14,8 @@ from eigentext.text.sequences import Sequences
 
 _DECAY = 0.75  # a term d words away counts 1 / d to this power
 _WINDOW = 60
-_NAME_REACH = 25  # words; what is said this near a name is about its bearer
-_FAR_SHARE = 0.2  # what the rest of the text counts for
+_NAME_REACH = 3  # a word this far from a name says half as much about its bearer
+_CAPITAL_WEIGHT = 2  # and other names say more than plain words do
 
 
 @dataclass(frozen=True)
@@ -34,8 +34,11 @@ class Contexts:
     words: Array
     distances: Array
 
-    def meanings(self, model: Model, scales: Array, rows_of_words: Array) -> Vectors:
+    def meanings(self, model: Model, rows_of_words: Array) -> Vectors:
         """A unit vector for each context: the sum of its terms' directions."""
+        scales = model.singular_values.copy()
+        # The first dimension is mostly word frequency, in which all senses are alike.
+        scales[0] = scales[:2].min() ** 2 / scales[0] / 2
         near = (rows_of_words[self.words] >= 0) & (self.distances <= _WINDOW)
         rows, columns = np.unique(rows_of_words[self.words[near]], return_inverse=True)
         weights = (model.weights[rows][columns] * self.distances[near] ** -_DECAY).astype("f4")
@@ -47,10 +50,17 @@ class Contexts:
         spellings = self.text.spellings
         rows = model.terms.find_all(spellings.terms)
         weights = np.where(rows < 0, model.weights.max(), model.weights[rows])
-        shares = np.where(self.distances <= _NAME_REACH, 1, _FAR_SHARE)
+        shares = np.where(spellings.capitalised[self.words], _CAPITAL_WEIGHT, 1)
+        shares = shares / (1 + self.distances / _NAME_REACH)
         places = self.owners, spellings.columns[self.words]
         terms = csr_array((shares, places), (self.count, len(rows))).log1p() @ diags_array(weights)
         return diags_array(reciprocal(np.sqrt((terms * terms).sum(axis=1)))) @ terms
+
+
+def rows_of_words(text: Sequences, model: Model) -> Array:
+    """Each spelling's row of the model, or -1."""
+    rows: Array = np.append(model.terms.find_all(text.spellings.terms), -1)[text.spellings.columns]
+    return rows
 
 
 def contexts_at(text: Sequences, places: Array) -> Contexts:
@@ -66,7 +76,7 @@ def contexts_at(text: Sequences, places: Array) -> Contexts:
 
 
 def contexts_of(text: Sequences, target: Sequence[str]) -> tuple[Contexts, Array]:
-    """A context for each text, and where in its words the target's terms first stand, or -1.
+    """A context for each text, and the first place of the target's terms in each, or -1.
 
     The last of several terms stands for them all, as a surname does. A text without the target
     is taken whole.
@@ -89,5 +99,5 @@ def contexts_of(text: Sequences, target: Sequence[str]) -> tuple[Contexts, Array
     distances[distances == far] = 1
 
     first = np.append(hits, len(columns))[hits.searchsorted(text.texts[:-1])]
-    first = np.where(first < text.texts[1:], first - text.texts[:-1], -1)
+    first = np.where(first < text.texts[1:], first, -1)
     return Contexts(text, count, owners, text.words[places], distances), first

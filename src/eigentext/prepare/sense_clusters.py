@@ -9,18 +9,24 @@ from eigentext.core.arrays import Array, Vectors, unit_length
 from eigentext.text.marking import MOST_SENSES
 
 # Two groups are one sense if their contexts are this alike across as they are within.
-SAME_SENSE = 0.6
+SAME_SENSE = 0.35
 # Two groups are one person if their wording has this mean cosine. Chosen on Reuters stories about
 # known people whose names were all replaced by one.
 SAME_PERSON = 0.06
 _SMALLEST_SHARE = 0.04
 _TRIAL_GROUPS = 10
+_MOST_CLUSTERED = 5000
 _MOST_LINKED = 3000  # contexts; linking needs their square in memory
 
 
 def cluster_senses(vectors: Vectors, count: int | None, seed: int = 0, tries: int = 8) -> Array:
     """A label for each unit vector, from 0 for the commonest. Zero vectors join that one."""
     labels, known = np.zeros(len(vectors), np.intp), np.flatnonzero(vectors.any(axis=1))
+    if len(known) > _MOST_CLUSTERED:
+        sample = vectors[known[np.linspace(0, len(known) - 1, _MOST_CLUSTERED).astype(np.intp)]]
+        centres = unit_length(group_sums(sample, cluster_senses(sample, count, seed, tries)))
+        labels[known] = by_size((vectors[known] @ centres.T).argmax(axis=1))
+        return labels
     points = vectors[known]
     if count is not None and len(points) > 1:
         labels[known] = by_size(_k_means(points, min(count, len(points)), "k-means++", tries, seed))

@@ -3,10 +3,10 @@
 import warnings
 from dataclasses import dataclass, replace
 
-import numpy as np
 
 from eigentext.core.arrays import Array, Vectors, unit_length
 from eigentext.linalg.products import times
+from eigentext.prepare.contexts import rows_of_words
 from eigentext.space.model import Model
 from eigentext.space.settings import Settings
 from eigentext.space.training import auto_dims, train_model
@@ -39,5 +39,4 @@ def trial_space(text: Sequences, seed: int) -> Trial:
     with warnings.catch_warnings(action="ignore"):  # they would be about a space that nobody sees
         model, weighted = train_model(counts, settings)
     assert weighted is not None
-    rows = np.append(model.terms.find_all(counts.terms), -1)[text.spellings.columns]
-    return Trial(model, rows, unit_length(times(weighted.matrix, model.vectors)))
+    return Trial(model, rows_of_words(text, model), unit_length(times(weighted.matrix, model.vectors)))

@@ -1,0 +1,1 @@
+"""Exploring a collection: its entities and their links, senses, and variants of names."""

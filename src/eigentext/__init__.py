@@ -15,10 +15,18 @@ if TYPE_CHECKING:
     from eigentext.evaluate.tuning import tune as tune
     from eigentext.evaluate.words import evaluate_pairs as evaluate_pairs
     from eigentext.evaluate.words import evaluate_ratings as evaluate_ratings
+    from eigentext.explore.discovery import discover as discover
+    from eigentext.explore.entities import nearest_entities as nearest_entities
+    from eigentext.explore.graphs import entity_graph as entity_graph
+    from eigentext.explore.senses import word_senses as word_senses
+    from eigentext.explore.variants import confirm_aliases as confirm_aliases
+    from eigentext.explore.variants import name_variants as name_variants
+    from eigentext.explore.word_lists import grow_word_list as grow_word_list
     from eigentext.linalg.scipy_input import truncated_svd as truncated_svd
     from eigentext.matching.affinity import affinity as affinity
     from eigentext.matching.assignment import assign as assign
     from eigentext.matching.conference import assign_reviewers as assign_reviewers
+    from eigentext.prepare.senses import split_senses as split_senses
     from eigentext.prepare.units import find_entities as find_entities
     from eigentext.readers.sources import read as read
     from eigentext.search.query import Query as Query
@@ -40,6 +48,14 @@ _MODULES = {
     "evaluate_ratings": "evaluate.words",
     "evaluate_search": "evaluate.retrieval",
     "federated_search": "collection.federation",
+    "confirm_aliases": "explore.variants",
+    "discover": "explore.discovery",
+    "entity_graph": "explore.graphs",
+    "grow_word_list": "explore.word_lists",
+    "name_variants": "explore.variants",
+    "nearest_entities": "explore.entities",
+    "split_senses": "prepare.senses",
+    "word_senses": "explore.senses",
     "find_entities": "prepare.units",
     "read": "readers.sources",
     "to_plain": "core.records",

@@ -37,6 +37,7 @@ class LSI(TransformerMixin, BaseEstimator):  # type: ignore[misc]
         stem: bool = Settings.stem,
         entities: bool = Settings.entities,
         phrases: bool = Settings.phrases,
+        senses: bool = Settings.senses,
         method: Method = Settings.method,
         cycles: int = Settings.cycles,
         window: int = Settings.window,

@@ -19,6 +19,9 @@ from eigentext.errors import EigentextError, EigentextWarning
 COMMANDS = {
     "Start": ["indexing:index", "demo:demo"],
     "Search": ["searching:search", "searching:similar", "terms:terms", "comparing:compare"],
+    "Explore": [
+        f"exploring:{name}" for name in ("entities", "graph", "discover", "senses", "variants")
+    ],
     "Alert and match": ["assigning:assign"],
     "Measure": ["measuring:evaluate", "measuring:tune"],
     "Look after a collection": [

@@ -135,5 +135,7 @@ class Bridges:
             texts = [passage.text for passage in read_passages(self._catalogue, self._index, rows)]
             counts = count_terms(texts, self._index.space.settings)
             shares = (counts.matrix.column_sizes() / len(rows)).tolist()
-            self._seen[key] = dict(zip(counts.terms, zip(counts.words, shares, strict=True), strict=True))
+            self._seen[key] = dict(
+                zip(counts.terms, zip(counts.words, shares, strict=True), strict=True)
+            )
         return self._seen[key]

@@ -37,7 +37,9 @@ class _Words(NamedTuple):
     in_foreign_script: Array  # a mask of the segment's passages
 
 
-def candidates(catalogue: Catalogue, index: Index, name: str, toward: Vectors) -> dict[str, list[int]]:
+def candidates(
+    catalogue: Catalogue, index: Index, name: str, toward: Vectors
+) -> dict[str, list[int]]:
     """Names as they are written, each with some passages that have it.
 
     The passages are those with words like the name's and those nearest `toward`, so a collection
@@ -55,13 +57,22 @@ def candidates(catalogue: Catalogue, index: Index, name: str, toward: Vectors) -
 def _passages_to_read(index: Index, name: str, toward: Vectors) -> Array:
     parts = forms.parts_of(name)
     core = [part for part in forms.core_of(parts) if len(part.text) > 1]
-    run_on = [Part("".join(p.text for p in group), group[-1].is_foreign) for group in (parts, parts[-2:])]
+    run_on = [
+        Part("".join(p.text for p in group), group[-1].is_foreign) for group in (parts, parts[-2:])
+    ]
     own = [_resemblance(index, part) for part in core]
-    clues = np.maximum.reduce([_resemblance(index, part) for part in {*run_on} - {*core}] + [np.zeros(len(index))]) * 1.5
+    clues = (
+        np.maximum.reduce(
+            [_resemblance(index, part) for part in {*run_on} - {*core}] + [np.zeros(len(index))]
+        )
+        * 1.5
+    )
     if own:  # the surname counts most
         clues = np.maximum(clues, own[-1] + 0.5 * np.maximum.reduce([0 * own[-1], *own[:-1]]))
     near = rough_cosines(index, toward[None])[0] if toward.any() else np.zeros(len(index))
-    is_foreign = np.concatenate([_words(index, n).in_foreign_script for n in range(len(index.segments))])
+    is_foreign = np.concatenate(
+        [_words(index, n).in_foreign_script for n in range(len(index.segments))]
+    )
     # Passages with the name as it was asked for would crowd out those with its variants.
     is_exact = np.logical_and.reduce([scores == 1 for scores in own] + [clues > 0])
     chosen = []
@@ -89,14 +100,27 @@ def _resemblance(index: Index, part: Part) -> Array:
         columns = {
             int(words.columns[place])
             for key, keys, edits in searches
-            for *_, place in process.extract(key, keys, scorer=OSA.distance, score_cutoff=edits, limit=2000)
+            for *_, place in process.extract(
+                key, keys, scorer=OSA.distance, score_cutoff=edits, limit=2000
+            )
         }
         likes = [
-            (max((forms.word_likeness(part, other).score for other in forms.parts_of(segment.words[c])), default=0), c)
+            (
+                max(
+                    (
+                        forms.word_likeness(part, other).score
+                        for other in forms.parts_of(segment.words[c])
+                    ),
+                    default=0,
+                ),
+                c,
+            )
             for c in sorted(columns)
         ]
         terms = [(1.0, word.term) for word in index.space.settings.words(part.text)]
-        terms += [(s, segment.terms.strings[c]) for s, c in sorted(likes, reverse=True)[:_MOST_WORDS]]
+        terms += [
+            (s, segment.terms.strings[c]) for s, c in sorted(likes, reverse=True)[:_MOST_WORDS]
+        ]
         for score, term in terms:
             rows = index.postings(term).rows
             scores[rows] = np.maximum(scores[rows], score)
@@ -108,13 +132,20 @@ def _words(index: Index, number: int) -> _Words:
         segment = index.segments[number]
         first_bytes = segment.terms.strings.lines[segment.terms.strings.offsets[:-1]]
         columns = np.flatnonzero(first_bytes != ord(MARK))
-        lines = "\n".join(w if w.isascii() else forms.romanised(w) for w in segment.words.take(columns))
-        keys = (text.split("\n")[: len(columns)] for text in (lines, forms.skeleton(lines), forms.as_scanned(lines)))
+        lines = "\n".join(
+            w if w.isascii() else forms.romanised(w) for w in segment.words.take(columns)
+        )
+        keys = (
+            text.split("\n")[: len(columns)]
+            for text in (lines, forms.skeleton(lines), forms.as_scanned(lines))
+        )
         is_foreign = np.zeros(len(segment), bool)
         entries = segment.postings.per_entry(first_bytes >= _FIRST_FOREIGN_BYTE)
         is_foreign[segment.postings.columns[entries]] = True
         romanised, skeletons, scanned = keys
-        index.memo["name forms", number] = _Words(columns, romanised, skeletons, scanned, is_foreign)
+        index.memo["name forms", number] = _Words(
+            columns, romanised, skeletons, scanned, is_foreign
+        )
     words: _Words = index.memo["name forms", number]
     return words
 
@@ -128,12 +159,14 @@ def _uncased(text: str, name: str) -> Iterator[str]:
     keys = {parts[-1], Part("".join(part.text for part in parts), parts[-1].is_foreign)}
     words = list(_WORD.finditer(text))
     for place, word in enumerate(words):
-        if has_capitals and not OTHER_SCRIPT.search(word[0]) or len(word[0]) > 40:
+        if (has_capitals and not OTHER_SCRIPT.search(word[0])) or len(word[0]) > 40:
             continue
         own = forms.parts_of(word[0])[-1:]
         if own and max(forms.word_likeness(key, own[0]).score for key in keys) >= 0.6:
             firsts = range(place, max(place - len(parts), -1), -1)
-            windows = [" ".join(text[words[first].start() : word.end()].split()) for first in firsts]
+            windows = [
+                " ".join(text[words[first].start() : word.end()].split()) for first in firsts
+            ]
             yield max(windows, key=lambda window: forms.likeness(name, window).score)
 
 

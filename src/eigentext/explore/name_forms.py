@@ -162,10 +162,15 @@ def _aligned(first: list[Part], second: list[Part]) -> Likeness:
     middles = first[1:-1], second[1:-1]
     if all(middles):
         middle = _given_likeness(middles[0][0], middles[1][0])
-        return Likeness(score * (0.65 + 0.35 * middle.score), methods | (middle.methods or {"part"} if middle.score < 1 else set()))
+        return Likeness(
+            score * (0.65 + 0.35 * middle.score),
+            methods | (middle.methods or {"part"} if middle.score < 1 else set()),
+        )
     if any(middles):
         is_initial = all(len(part.text) == 1 for part in middles[0] + middles[1])
-        return _with(Likeness(score, methods), *((0.96, "initials") if is_initial else (0.85, "part")))
+        return _with(
+            Likeness(score, methods), *((0.96, "initials") if is_initial else (0.85, "part"))
+        )
     return Likeness(score, methods)
 
 

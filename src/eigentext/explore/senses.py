@@ -68,7 +68,9 @@ def word_senses(
                 f'sense:"{choice}"' if " " in choice else f"sense:{choice}",
                 len(members),
                 terms[label],
-                [quote(passages[members[i]], [word]) for i in top_k(typical, examples or 1)][:examples],
+                [quote(passages[members[i]], [word]) for i in top_k(typical, examples or 1)][
+                    :examples
+                ],
                 [Occurrence(passages[i].id, passages[i].start, float(sure[i])) for i in members],
             )
         )

@@ -61,14 +61,20 @@ def name_variants(docs: Collection, name: str, n: int = 10) -> list[Variant]:
         for written, rows in sorted(found.items(), key=lambda item: -len(item[1])):
             form = likeness(name, written)
             if written in group or form.score >= LEAST_LIKENESS:
-                cosine = float(toward @ _direction(index, np.array(rows, np.intp))) if toward.any() else None
+                cosine = (
+                    float(toward @ _direction(index, np.array(rows, np.intp)))
+                    if toward.any()
+                    else None
+                )
                 score = 1.0 if written in group else _confidence(form.score, cosine)
                 key = written.casefold()
                 if key not in ranked or written in group:
                     ranked[key] = score, written, form.methods, cosine, rows
         ranked.pop(" ".join(name.casefold().split()), None)
         variants = []
-        for score, written, methods, cosine, rows in sorted(ranked.values(), key=lambda v: -v[0])[:n]:
+        for score, written, methods, cosine, rows in sorted(ranked.values(), key=lambda v: -v[0])[
+            :n
+        ]:
             passages = np.array(rows, np.intp)
             everywhere = np.union1d(passages, postings_of(catalogue, index, written).rows)
             variants.append(
@@ -102,7 +108,10 @@ def aliases_of(docs: Collection, name: str) -> list[str]:
 
 def confirm_aliases(docs: Collection, name: str, others: Iterable[str]) -> list[str]:
     """Record that these names are one, so that a search for any finds all. Returns the group."""
-    names, analysis = [name, *([others] if isinstance(others, str) else others)], docs.space.settings
+    names, analysis = (
+        [name, *([others] if isinstance(others, str) else others)],
+        docs.space.settings,
+    )
     for each in names:
         _check_name(each)
         if not any(word.term for word in analysis.words(each)):

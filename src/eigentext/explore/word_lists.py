@@ -57,7 +57,9 @@ def grow_word_list(docs: Collection, seeds: Iterable[str], n: int = 20) -> list[
         vectors = np.array([fold_in(index, postings[seed]) for seed in known])
         concept = Concept.toward(unit_length(vectors * index.space.term_scales).sum(axis=0))
         terms = terms_near(index, concept, _kinds_of(index, known), MOST_TERMS - len(known))
-        rows, seeds_in = np.unique(np.concatenate([postings[s].rows for s in known]), False, False, True)
+        rows, seeds_in = np.unique(
+            np.concatenate([postings[s].rows for s in known]), False, False, True
+        )
         rows = rows[np.argsort(-seeds_in, kind="stable")[:_READ_FOR_SEEDS]]
         rows = np.unique(np.concatenate([rows, *(spread(t.rows, _READ_FOR_EACH) for t in terms)]))
         passages = read_passages(catalogue, index, rows)
@@ -69,7 +71,10 @@ def grow_word_list(docs: Collection, seeds: Iterable[str], n: int = 20) -> list[
     # Of two terms that are spelled alike, only the first is ever found in the text.
     first = set(np.unique(keys, return_index=True)[1].tolist())
     order = [i for i in np.argsort(-scores, kind="stable").tolist() if i + len(known) in first]
-    return [Member(terms[i].name, terms[i].kind, float(scores[i]), terms[i].similarity) for i in order[:n]]
+    return [
+        Member(terms[i].name, terms[i].kind, float(scores[i]), terms[i].similarity)
+        for i in order[:n]
+    ]
 
 
 def _kinds_of(index: Index, seeds: list[str]) -> tuple[str, ...]:
@@ -98,7 +103,7 @@ def _scores(text: Sequences, keys: Array, seeds: int, terms: list[Term]) -> Arra
     frames = _frames(text, starts, ends, items, len(keys))
     alike = (frames @ unit_length(frames[:seeds].sum(axis=0)))[seeds:]
     near = np.array([term.score for term in terms])
-    scores: Array = near ** 0.5 * (0.1 + 0.5 * members[seeds:] + 0.4 * alike)
+    scores: Array = near**0.5 * (0.1 + 0.5 * members[seeds:] + 0.4 * alike)
     return scores
 
 

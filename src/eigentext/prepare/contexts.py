@@ -54,7 +54,7 @@ class Contexts:
         shares = shares / (1 + self.distances / _NAME_REACH)
         places = self.owners, spellings.columns[self.words]
         terms = csr_array((shares, places), (self.count, len(rows))).log1p() @ diags_array(weights)
-        return diags_array(reciprocal(np.sqrt((terms * terms).sum(axis=1)))) @ terms
+        return csr_array(diags_array(reciprocal(np.sqrt((terms * terms).sum(axis=1)))) @ terms)
 
 
 def rows_of_words(text: Sequences, model: Model) -> Array:

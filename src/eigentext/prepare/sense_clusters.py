@@ -86,7 +86,9 @@ def _k_means(points: Vectors, count: int, start: str | Vectors, tries: int, seed
     from sklearn.cluster import KMeans
 
     with warnings.catch_warnings(action="ignore"):  # copies of a context give fewer groups
-        labels: Array = KMeans(count, init=start, n_init=tries, random_state=seed).fit(points).labels_
+        labels: Array = (
+            KMeans(count, init=start, n_init=tries, random_state=seed).fit(points).labels_
+        )
     return labels
 
 

@@ -3,13 +3,13 @@
 import warnings
 from dataclasses import dataclass, replace
 
-
 from eigentext.core.arrays import Array, Vectors, unit_length
 from eigentext.linalg.products import times
 from eigentext.prepare.contexts import rows_of_words
 from eigentext.space.model import Model
 from eigentext.space.settings import Settings
 from eigentext.space.training import auto_dims, train_model
+from eigentext.space.weighting import TEXTS
 from eigentext.text.sequences import Sequences
 from eigentext.text.unit_counting import count_words
 
@@ -30,6 +30,12 @@ class Trial:
     rows_of_words: Array
     text_vectors: Vectors
 
+    @property
+    def frequencies(self) -> Array:
+        """How many texts have each term of the model."""
+        assert self.model.tallies is not None
+        return self.model.tallies[:, TEXTS]
+
 
 def trial_space(text: Sequences, seed: int) -> Trial:
     counts = count_words(text)
@@ -39,4 +45,6 @@ def trial_space(text: Sequences, seed: int) -> Trial:
     with warnings.catch_warnings(action="ignore"):  # they would be about a space that nobody sees
         model, weighted = train_model(counts, settings)
     assert weighted is not None
-    return Trial(model, rows_of_words(text, model), unit_length(times(weighted.matrix, model.vectors)))
+    return Trial(
+        model, rows_of_words(text, model), unit_length(times(weighted.matrix, model.vectors))
+    )

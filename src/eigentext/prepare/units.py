@@ -15,7 +15,7 @@ from eigentext.prepare.listed_names import SpacyReader, listed_names
 from eigentext.text.analysis import Analysis, Text, as_string
 from eigentext.text.counting import Counts
 from eigentext.text.marking import Marker, covered_places, neighbours
-from eigentext.text.names import THING, NameReader, name_value
+from eigentext.text.names import PERSON, THING, NameReader, name_value
 from eigentext.text.sequences import Sequences, chained
 from eigentext.text.unit_counting import count_known_units, count_units, read_sequences
 from eigentext.text.unit_spans import Entity, entities_in
@@ -27,13 +27,18 @@ def count_with_units(documents: Iterable[Sequence[Text]], analysis: Analysis) ->
     if analysis.units is not None:
         return count_known_units(documents, analysis, analysis.units)
     text, marker = _read_names(documents, analysis)
-    if analysis.phrases and (text.spellings.columns >= 0).any():
+    if (analysis.phrases or analysis.senses) and (text.spellings.columns >= 0).any():
         from eigentext.prepare.phrases import learn_phrases
+        from eigentext.prepare.senses import learn_senses
         from eigentext.prepare.trial import trial_space
 
         trial = trial_space(text, getattr(analysis, "seed", 0))
-        phrases = learn_phrases(text, _unmarked(text, marker), trial)
-        marker = marker.with_units(replace(marker.units, phrases=phrases))
+        if analysis.phrases:
+            phrases = learn_phrases(text, _unmarked(text, marker), trial)
+            marker = marker.with_units(replace(marker.units, phrases=phrases))
+        if analysis.senses:
+            senses = learn_senses(text, _unmarked(text, marker), trial)
+            marker = marker.with_units(replace(marker.units, senses=senses))
     return count_units(text, marker)
 
 
@@ -55,6 +60,16 @@ def find_entities(
     strings = [as_string(text) for text in texts]
     with use_threads(threads):
         return entities_in(strings, *_read_names(([text] for text in strings), analysis))
+
+
+def proper_names(texts: Sequence[str]) -> list[list[str]]:
+    """Each text's runs of capitalised words, of whatever kind, as they are written."""
+    text, marker = _read_names(([text] for text in texts), Analysis(entities=True))
+    marker.units.names.values[:] = name_value(np.array(PERSON), np.array(False))
+    return [
+        [" ".join(string[entity.start : entity.end].split()) for entity in entities]
+        for string, entities in zip(texts, entities_in(texts, text, marker), strict=True)
+    ]
 
 
 def restricted(units: Units, text: Sequences) -> Units:

@@ -55,5 +55,5 @@ def _widened(index: Index, bag: Bag, asked: list[str], found: dict[str, Postings
     # These weigh nothing, and let the aliases be shown as matches.
     clues += [Clue("", name, 0.0, postings) for name, postings in found.items()]
     vector = bag_at(index, "", aliases).vector
-    length = np.float32(min(row_norms(vector), row_norms(bag.vector) or np.inf))
-    return Bag(clues, bag.vector + unit_length(vector) * length)
+    length = min(float(row_norms(vector)), float(row_norms(bag.vector)) or np.inf)
+    return Bag(clues, bag.vector + unit_length(vector) * np.float32(length))

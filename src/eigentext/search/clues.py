@@ -10,6 +10,7 @@ from eigentext.linalg.products import times
 from eigentext.space.weighting import entropy, idf, local_weights
 from eigentext.store.index import Index, Postings
 from eigentext.text.counting import Counts
+from eigentext.text.units import MARK, SENSE, kind_of
 
 _MOST_FOLDED = 4000  # passages; an even sample of this many fixes a direction well enough
 
@@ -45,7 +46,7 @@ def bags_of(index: Index, counts: Counts) -> Iterator[Bag]:
     vectors = times(weighted.matrix, space.term_vectors) * reciprocal(weighted.scales)[:, None]
     in_space = (space.model.terms.find_all(counts.terms) >= 0).tolist()
     terms, words, rows = list(counts.terms), list(counts.words), iter(vectors)
-    for shard in counts.matrix.shards:
+    for shard in counts.for_keywords().matrix.shards:
         offsets, columns, repeats = (array.tolist() for array in shard)
         for row in range(shard.height):
             clues, vector = [], next(rows)
@@ -53,11 +54,21 @@ def bags_of(index: Index, counts: Counts) -> Iterator[Bag]:
                 column, count = columns[entry], repeats[entry]
                 postings = index.postings(terms[column])
                 weight = count * rarity(len(postings.rows), index.live_passages)
-                clues.append(Clue(terms[column], words[column], weight, postings, in_space[column]))
+                if _adds_to_words(terms[column], postings):
+                    clues.append(
+                        Clue(terms[column], words[column], weight, postings, in_space[column])
+                    )
                 is_wanted = 0 < len(postings.rows) <= space.settings.max_share * index.live_passages
                 if is_wanted and not in_space[column]:
                     vector += _weighted_vector(index, postings, count)
             yield Bag(clues, vector)
+
+
+def _adds_to_words(term: str, postings: Postings) -> bool:
+    """A name of one word must not favour the passages that have it alone over "John Kennedy"."""
+    if not term.startswith(MARK):
+        return True
+    return len(postings.rows) > 0 and (" " in term or kind_of(term) == SENSE)
 
 
 def bag_at(index: Index, word: str, postings: Postings) -> Bag:

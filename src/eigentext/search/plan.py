@@ -7,8 +7,10 @@ import numpy as np
 from eigentext.core.arrays import Array, Vectors, unit_length
 from eigentext.document import indexed_text
 from eigentext.errors import InputError
+from eigentext.search.aliases import with_aliases
 from eigentext.search.clues import Bag, bag_at, bags_of
 from eigentext.search.concept import Concept
+from eigentext.search.passages import entity_term
 from eigentext.search.query import (
     And,
     FieldValue,
@@ -26,6 +28,7 @@ from eigentext.search.query import (
 from eigentext.store.catalogue import Catalogue
 from eigentext.store.index import Index, Postings
 from eigentext.text.counting import count_terms
+from eigentext.text.units import SENSE
 
 _UNLIKE = 0.5  # Rocchio's weight for what was marked irrelevant, against 1 for what is relevant
 
@@ -169,6 +172,8 @@ def _resolve(catalogue: Catalogue, index: Index, leaf: Leaf, is_whole_query: boo
                 passing(catalogue, index, Condition(leaf.name, (leaf.value,))) & index.live
             )
         except InputError:
+            if unit := _unit(catalogue, index, leaf):
+                return unit
             leaf = Words(f"{leaf.name}:{leaf.value}")
         else:
             return bag_at(
@@ -177,11 +182,25 @@ def _resolve(catalogue: Catalogue, index: Index, leaf: Leaf, is_whole_query: boo
     if isinstance(leaf, Words):
         bag = next(bags_of(index, count_terms([leaf.text], index.space.settings)))
         # As an operand, one typed word must match whole, be it a stop word, ZX-4471 or x-ray.
-        if is_whole_query or len(bag.clues) == 1 or len(leaf.text.split()) != 1:
-            return bag
-        exact = _located(catalogue, index, Phrase(leaf.text))
-        return Bag(exact.clues, bag.vector) if bag.clues else exact
-    return _located(catalogue, index, leaf)
+        if not (is_whole_query or len(bag.clues) == 1 or len(leaf.text.split()) != 1):
+            exact = _located(catalogue, index, Phrase(leaf.text))
+            bag = Bag(exact.clues, bag.vector) if bag.clues else exact
+        return with_aliases(catalogue, index, leaf.text, bag)
+    bag = _located(catalogue, index, leaf)
+    return with_aliases(catalogue, index, leaf.text, bag) if isinstance(leaf, Phrase) else bag
+
+
+def _unit(catalogue: Catalogue, index: Index, leaf: FieldValue) -> Bag | None:
+    """sense:bank/2, or an entity by its kind, as in person:"John Kennedy"."""
+    units = index.space.model.units
+    if leaf.name == SENSE and "/" in leaf.value:
+        from eigentext.search.senses import sense_postings
+
+        postings = sense_postings(catalogue, index, leaf.value)
+        return bag_at(index, leaf.value.partition("/")[0], postings)
+    if units and leaf.name in units.kinds:
+        return bag_at(index, leaf.value, index.postings(entity_term(index, leaf.value, leaf.name)))
+    return None
 
 
 def _located(catalogue: Catalogue, index: Index, leaf: Phrase | Near) -> Bag:

@@ -10,6 +10,7 @@ from eigentext.store.store import Store
 
 if TYPE_CHECKING:
     from eigentext.search.explanation import Excerpt, Explanation, Highlight, Reader
+from eigentext.text.units import MARK
 
 
 @dataclass
@@ -111,6 +112,7 @@ class Hits(list[Hit]):
         is_known = {
             clue.word: len(clue.postings.rows) > 0 or (clue.in_space and not keyword_only)
             for clue in context.plan.asked
+            if clue.weight and not clue.term.startswith(MARK)
         }
         self.known_terms = [word for word, known in is_known.items() if known]
         self.unknown_terms = [word for word, known in is_known.items() if not known]

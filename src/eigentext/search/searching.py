@@ -8,6 +8,7 @@ import numpy as np
 from eigentext import progress
 from eigentext.core.arrays import Array
 from eigentext.errors import InputError
+from eigentext.search.aliases import with_aliases
 from eigentext.search.clues import bags_of
 from eigentext.search.concept import Concept
 from eigentext.search.constants import Constants
@@ -66,7 +67,10 @@ def plans_of(catalogue: Catalogue, index: Index, queries: list[Query]) -> Iterat
     texts = [query.text for query, plain in zip(queries, is_plain, strict=True) if plain]
     bags = bags_of(index, count_terms(texts, index.space.settings))
     for query, plain in zip(queries, is_plain, strict=True):
-        yield Plan.of_bag(index, next(bags)) if plain else Plan.of_query(catalogue, index, query)
+        if plain:
+            yield Plan.of_bag(index, with_aliases(catalogue, index, query.text, next(bags)))
+        else:
+            yield Plan.of_query(catalogue, index, query)
 
 
 def first_passes(index: Index, concepts: Sequence[Concept | None]) -> list[Array | None]:

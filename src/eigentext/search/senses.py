@@ -79,4 +79,5 @@ def _from_marks(rows: Array, marked: list[Postings], usage: Usage) -> Array:
         counts[rows.searchsorted(postings.rows), sense] = postings.counts
     labels, is_marked = counts.argmax(axis=1), counts.any(axis=1)
     centres = unit_length(group_sums(usage.vectors[is_marked], labels[is_marked]))
-    return np.where(is_marked, labels, (usage.vectors @ centres.T).argmax(axis=1))
+    chosen: Array = np.where(is_marked, labels, (usage.vectors @ centres.T).argmax(axis=1))
+    return chosen

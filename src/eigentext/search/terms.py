@@ -19,6 +19,7 @@ from eigentext.store.catalogue import Catalogue
 from eigentext.store.fields import column
 from eigentext.store.index import Index
 from eigentext.store.store import Store
+from eigentext.text.units import is_entity
 
 _MOST_NEW_TERMS = 50_000  # from one segment; the commonest are kept
 
@@ -44,18 +45,21 @@ def nearest_terms(store: Store, query: Query, n: int, field: str | None, dims: i
     with store.snapshot() as (catalogue, index):
         plan = Plan.of_query(catalogue, index, query)
         concept = plan.concept(index.space.term_scales[: index.space.usable_dims(dims)])
-        folded = _new_terms(index) if field is None else _field_values(catalogue, index, field)
+        folded = new_terms(index) if field is None else _field_values(catalogue, index, field)
     own = {clue.term or clue.word.casefold() for clue in plan.asked}
     scores = concept.of_units(unit_length(folded.vectors[:, : concept.directions.shape[1]]))
     found = [(folded.terms[i], folded.words[i], scores[i]) for i in top_k(scores, n + len(own))]
     if field is None:
-        found += _from_space(index, concept, n + len(own))
+        found += _from_space(index, concept, 3 * (n + len(own)))
     found.sort(key=lambda entry: -entry[2])
     nearest = [
         Neighbor(word, min(float(score), 1.0))
         for term, word, score in found
         if score > ROUNDING and term not in own
     ]
+    if field is None and index.space.model.units:  # a name of one word is a term twice over
+        seen: dict[str, Neighbor | None] = {clue.word.casefold(): None for clue in plan.asked}
+        nearest = [near for near in nearest if seen.setdefault(near.term.casefold(), near) is near]
     unknown = [clue.word for clue in plan.asked if not (clue.in_space or len(clue.postings.rows))]
     return Terms(nearest[:n], list(dict.fromkeys(unknown)))
 
@@ -70,8 +74,11 @@ def _from_space(index: Index, concept: Concept, n: int) -> list[tuple[str, str, 
     return [(model.terms.strings[row], model.words[row], scores[row]) for row in top_k(scores, n)]
 
 
-def _new_terms(index: Index) -> _Folded:
-    """Words that the space was not trained on, and that occur in two passages or more."""
+def new_terms(index: Index) -> _Folded:
+    """Words that the space was not trained on, and that occur in two passages or more.
+
+    Entities count from one passage, as they do in the space.
+    """
     if "new terms" in index.memo:
         cached: _Folded = index.memo["new terms"]
         return cached
@@ -89,7 +96,11 @@ def _new_terms(index: Index) -> _Folded:
             words.update(
                 zip(segment.terms.strings.take(chosen), segment.words.take(chosen), strict=True)
             )
-    postings = {term: found for term in words if len((found := index.postings(term)).rows) > 1}
+    postings = {
+        term: found
+        for term in words
+        if len((found := index.postings(term)).rows) > (0 if is_entity(term) else 1)
+    }
     rows = np.concatenate([np.zeros(0, np.intp), *(found.rows for found in postings.values())])
     counts = np.concatenate(
         [np.zeros(0, np.float32), *(found.counts for found in postings.values())]

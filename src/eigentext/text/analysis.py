@@ -43,6 +43,7 @@ class Analysis:
         entity_lists: Your own names to count as terms, by kind, such as {"drug": ["aspirin"]}.
         spacy: The name or folder of a spaCy pipeline to find the entities with.
         phrases: Count as one term each phrase that means more than its words do.
+        senses: Split common words that have several senses, and count each sense as a term.
     """
 
     language: str = "english"
@@ -53,6 +54,7 @@ class Analysis:
     entity_lists: tuple[tuple[str, str], ...] = ()
     spacy: str | None = None
     phrases: bool = False
+    senses: bool = False
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "language", language_name(self.language))
@@ -67,7 +69,7 @@ class Analysis:
         if self.spacy is not None:
             object.__setattr__(self, "spacy", str(self.spacy))
             object.__setattr__(self, "entities", True)
-        for name in ("entities", "phrases"):
+        for name in ("entities", "phrases", "senses"):
             if not isinstance(getattr(self, name), bool):
                 raise InputError(f"{name} must be True or False, not {getattr(self, name)!r}.")
         if self.tokens and self.wants_units:
@@ -75,7 +77,7 @@ class Analysis:
 
     @property
     def wants_units(self) -> bool:
-        return bool(self.entities or self.entity_lists or self.phrases)
+        return bool(self.entities or self.entity_lists or self.phrases or self.senses)
 
     @property
     def keeps_order(self) -> bool:

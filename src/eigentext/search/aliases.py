@@ -56,4 +56,4 @@ def _widened(index: Index, bag: Bag, asked: list[str], found: dict[str, Postings
     clues += [Clue("", name, 0.0, postings) for name, postings in found.items()]
     vector = bag_at(index, "", aliases).vector
     length = min(float(row_norms(vector)), float(row_norms(bag.vector)) or np.inf)
-    return Bag(clues, bag.vector + unit_length(vector) * np.float32(length))
+    return Bag(clues, (bag.vector + unit_length(vector) * length).astype(np.float32))

@@ -3,13 +3,14 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import tee
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from eigentext.core.arrays import Array
 from eigentext.errors import InputError, some_of, warn
 from eigentext.text.analysis import Analysis, Text, as_string
+from eigentext.text.pipelines import load_pipeline
 from eigentext.text.sequences import Sequences
 from eigentext.text.unit_counting import read_sequences
 from eigentext.text.units import (
@@ -69,19 +70,7 @@ class SpacyReader:
     """Shows documents to a spaCy pipeline as they go by, and keeps the names that it finds."""
 
     def __init__(self, pipeline: str) -> None:
-        try:
-            import spacy
-        except ImportError:
-            raise InputError(
-                "spaCy is not installed. Run: pip install 'eigentext[spacy]'"
-            ) from None
-        try:
-            self._pipeline: Any = spacy.load(pipeline)
-        except (OSError, ValueError):
-            raise InputError(
-                f"spaCy cannot load the pipeline {pipeline!r}. Give its folder, or install it: "
-                f"python -m spacy download {pipeline}"
-            ) from None
+        self._pipeline = load_pipeline(pipeline)
         self._votes: Counter[tuple[str, str]] = Counter()
 
     def reading(self, documents: Iterable[Sequence[Text]]) -> Iterator[Sequence[Text]]:

@@ -10,6 +10,7 @@ from eigentext.core import arrayfile
 from eigentext.core.arrays import Array, Vectors
 from eigentext.core.strings import StringIndex, Strings
 from eigentext.space.settings import Settings
+from eigentext.text.pipelines import as_stored
 from eigentext.text.units import Units
 
 _BY_TERM = "weights", "tallies", "lengths", "language_counts", "vectors"
@@ -106,7 +107,7 @@ def load_model(path: Path) -> Model:
 
 def _model(meta: dict[str, Any], arrays: dict[str, Array]) -> Model:
     return Model(
-        settings=Settings(**meta["settings"]),
+        settings=Settings(**as_stored(meta["settings"])),
         terms=StringIndex.from_arrays("terms", arrays),
         words=Strings.from_arrays("words", arrays),
         weights=arrays["weights"],

@@ -4,6 +4,8 @@ import json
 from dataclasses import asdict, dataclass
 from typing import Any, Literal, Self
 
+from eigentext.text.pipelines import as_stored
+
 # Where the space came from: the collection's documents, those and background text, or elsewhere.
 Origin = Literal["own", "background", "supplied"]
 
@@ -45,4 +47,5 @@ class Manifest:
     @classmethod
     def from_json(cls, text: str) -> Self:
         values = json.loads(text)
-        return cls(**{**values, "segments": tuple(values["segments"])})
+        values |= {"segments": tuple(values["segments"]), "settings": as_stored(values["settings"])}
+        return cls(**values)

@@ -7,10 +7,10 @@ from typing import TYPE_CHECKING, Any
 
 from eigentext.search.plan import Plan
 from eigentext.store.store import Store
+from eigentext.text.units import MARK
 
 if TYPE_CHECKING:
     from eigentext.search.explanation import Excerpt, Explanation, Highlight, Reader
-from eigentext.text.units import MARK
 
 
 @dataclass

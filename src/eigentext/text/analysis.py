@@ -66,8 +66,11 @@ class Analysis:
             words = {word for entry in self.stop_words for word in entry.split()}
             object.__setattr__(self, "stop_words", tuple(sorted(words)))
         object.__setattr__(self, "entity_lists", _kinds_and_names(self.entity_lists))
-        if self.spacy is not None:
-            object.__setattr__(self, "spacy", str(self.spacy))
+        if not self.spacy:
+            object.__setattr__(self, "spacy", None)
+        else:
+            if not isinstance(self.spacy, str):  # str() would strip the mark of a stored name
+                object.__setattr__(self, "spacy", str(self.spacy))
             object.__setattr__(self, "entities", True)
         for name in ("entities", "phrases", "senses"):
             if not isinstance(getattr(self, name), bool):

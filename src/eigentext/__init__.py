@@ -26,6 +26,9 @@ if TYPE_CHECKING:
     from eigentext.matching.affinity import affinity as affinity
     from eigentext.matching.assignment import assign as assign
     from eigentext.matching.conference import assign_reviewers as assign_reviewers
+    from eigentext.organize.categorizer import Categorizer as Categorizer
+    from eigentext.organize.clustering import cluster as cluster
+    from eigentext.organize.saving import save_fields as save_fields
     from eigentext.prepare.senses import split_senses as split_senses
     from eigentext.prepare.units import find_entities as find_entities
     from eigentext.readers.sources import read as read
@@ -34,6 +37,7 @@ if TYPE_CHECKING:
 
 # Each name is imported on first use, so that a search does not wait for SciPy or scikit-learn.
 _MODULES = {
+    "Categorizer": "organize.categorizer",
     "Collection": "collection.collection",
     "Document": "document",
     "EigentextError": "errors",
@@ -47,6 +51,7 @@ _MODULES = {
     "evaluate_pairs": "evaluate.words",
     "evaluate_ratings": "evaluate.words",
     "evaluate_search": "evaluate.retrieval",
+    "cluster": "organize.clustering",
     "federated_search": "collection.federation",
     "confirm_aliases": "explore.variants",
     "discover": "explore.discovery",
@@ -58,6 +63,7 @@ _MODULES = {
     "word_senses": "explore.senses",
     "find_entities": "prepare.units",
     "read": "readers.sources",
+    "save_fields": "organize.saving",
     "to_plain": "core.records",
     "truncated_svd": "linalg.scipy_input",
     "tune": "evaluate.tuning",

@@ -3,7 +3,6 @@
 import json
 import sqlite3
 from collections.abc import Iterator, Mapping, MutableMapping
-from contextlib import contextmanager
 from typing import Any
 
 from eigentext.store.catalogue import FIELD_KIND
@@ -31,10 +30,11 @@ class Saved(MutableMapping[str, Any]):
         self.set_many({name: value})
 
     def __delitem__(self, name: str) -> None:
-        with self._writing() as sql:
+        with self._database.transaction(write=True) as sql:
             statement = "DELETE FROM saved WHERE kind = ? AND name = ?"
             if not sql.execute(statement, [self._kind, name]).rowcount:
                 raise KeyError(name)
+            self._count_change(sql)
 
     def __iter__(self) -> Iterator[str]:
         return (name for (name,) in self._select("name", "ORDER BY rowid"))
@@ -49,26 +49,28 @@ class Saved(MutableMapping[str, Any]):
 
     def set_many(self, values: Mapping[str, Any], *, replace_all: bool = False) -> None:
         """Save several values in one commit, optionally in place of all earlier ones."""
+        with self._database.transaction(write=True) as sql:
+            self.write(sql, values, replace_all)
+
+    def write(self, sql: sqlite3.Connection, values: Mapping[str, Any], replace_all: bool) -> None:
+        """`set_many` as a part of a larger transaction."""
         from eigentext.store.rows import to_json
 
         rows = [
             (self._kind, name, name if self._by_document else None, to_json(value))
             for name, value in values.items()
         ]
-        with self._writing() as sql:
-            if replace_all:
-                sql.execute("DELETE FROM saved WHERE kind = ?", [self._kind])
-            sql.executemany("REPLACE INTO saved VALUES (?,?,?,?)", rows)
+        if replace_all:
+            sql.execute("DELETE FROM saved WHERE kind = ?", [self._kind])
+        sql.executemany("REPLACE INTO saved VALUES (?,?,?,?)", rows)
+        self._count_change(sql)
 
     def clear(self) -> None:
         self.set_many({}, replace_all=True)
 
-    @contextmanager
-    def _writing(self) -> Iterator[sqlite3.Connection]:
-        with self._database.transaction(write=True) as sql:
-            yield sql
-            if self._kind.startswith(FIELD_KIND):
-                sql.execute("UPDATE state SET field_changes = field_changes + 1")
+    def _count_change(self, sql: sqlite3.Connection) -> None:
+        if self._kind.startswith(FIELD_KIND):
+            sql.execute("UPDATE state SET field_changes = field_changes + 1")
 
     def _select(self, columns: str, rest: str, *values: str) -> list[Any]:
         with self._database.transaction() as sql:

@@ -1,0 +1,86 @@
+"""The flags of commands that organise documents: which to take, and where the results go."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+from cyclopts import Parameter
+
+from eigentext.cli.output import say
+from eigentext.errors import InputError, plural
+
+if TYPE_CHECKING:
+    from eigentext.collection.collection import Collection
+    from eigentext.organize.saving import Fields
+
+WhereFlag = Annotated[
+    tuple[str, ...],
+    Parameter(help="Take only documents that meet this condition on a field, such as year=2020."),
+]
+Output = Annotated[Path | None, Parameter(alias="-o")]
+
+
+@Parameter(name="*", group="Results")
+@dataclass(frozen=True, kw_only=True)
+class Keep:
+    """
+    Attributes:
+        save: Save the results as a field of this name, for --where and --facet to use.
+        output: Write the results to this CSV, TSV or JSON Lines file.
+    """
+
+    save: str | None = None
+    output: Output = None
+
+    def check(self, docs: "Collection", *inputs: Path | None) -> None:
+        """Fail before the work is done, not after. `inputs` are files that the command reads."""
+        from eigentext.organize.saving import check_names
+
+        if self.save is not None:
+            with docs.store.reading() as catalogue:
+                check_names(catalogue, self.save)
+        check_output(docs, self.output, *inputs)
+
+    def keep(
+        self,
+        docs: "Collection",
+        fields: Callable[[str], "Fields"],
+        rows: Callable[[], Iterable[Mapping[str, Any]]],
+        columns: Sequence[str] = (),
+    ) -> bool:
+        """Save `fields(name)` and write `rows()`, as asked. Returns whether either was."""
+        from eigentext.organize.saving import save_fields
+
+        if self.save is not None:
+            save_fields(docs, saved := fields(self.save))
+            say(f"Saved the field{'s' * (len(saved) > 1)} {', '.join(saved)}.")
+        if self.output:
+            write_rows(self.output, rows(), columns)
+        return bool(self.save or self.output)
+
+
+KEEP = Keep()
+
+
+def check_output(docs: "Collection", output: Path | None, *inputs: Path | None) -> None:
+    if output is None:
+        return
+    target = output.expanduser().resolve()
+    if not target.parent.is_dir():
+        raise InputError(f"There is no folder {output.parent} to write {output.name} in.")
+    with docs.store.reading() as catalogue:
+        is_source = str(target) in catalogue.files()
+    if is_source or target in [path.expanduser().resolve() for path in inputs if path]:
+        raise InputError(f"{output} holds your own data. Write to another file.")
+    if target.is_relative_to(docs.path.resolve()):
+        raise InputError(f"{output} is inside the collection. Write to another folder.")
+
+
+def write_rows(
+    output: Path, rows: Iterable[Mapping[str, Any]], columns: Sequence[str] = ()
+) -> None:
+    from eigentext.readers.tables import write_table
+
+    write_table(output, rows := list(rows), columns)
+    say(f"Wrote {plural(len(rows), 'row')} to {output}.")

@@ -1,0 +1,1 @@
+"""Putting a collection in order: categories, review, clusters, duplicates and threads."""

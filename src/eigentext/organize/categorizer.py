@@ -1,0 +1,266 @@
+"""Labelling texts from examples."""
+
+from collections.abc import Hashable, Iterable
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, Self
+
+import numpy as np
+
+from eigentext import progress
+from eigentext.core import options as option_tools
+from eigentext.core.arrays import Array
+from eigentext.core.parallel import slices, use_threads
+from eigentext.errors import InputError, plural, warn
+from eigentext.organize.calibration import Calibration, calibrate, held_out_scores
+from eigentext.organize.features import Features
+from eigentext.organize.linear import train
+from eigentext.space.space import Space
+from eigentext.text.analysis import Text
+
+_LIKELY = 0.35  # F1 is best a little below one half
+_DOUBT = 3  # a label is suspect if another is this many times as likely
+_MOST_ROUNDS = 4
+_REASONS = 3
+
+
+@dataclass(frozen=True, kw_only=True)
+class CategoryOptions:
+    """How to categorise.
+
+    Attributes:
+        min_confidence: Give no label that is less likely than this, from 0 to 1.
+        min_similarity: Give a label only to texts this near one of its examples, as a cosine.
+        refine: Leave out the examples that look mislabelled, in rounds, before learning.
+    """
+
+    min_confidence: float = 0.0
+    min_similarity: float = 0.08
+    refine: bool = False
+
+    def __post_init__(self) -> None:
+        for name in ("min_confidence", "min_similarity"):
+            if getattr(self, name) != 0:
+                option_tools.check_share(name, getattr(self, name))
+
+
+@dataclass(frozen=True)
+class Example:
+    """An example that speaks for a label. `id` is its position unless `fit` was given ids."""
+
+    id: Any
+    label: Any
+    similarity: float
+
+
+@dataclass(frozen=True)
+class Prediction:
+    """Labels, likeliest first, and the probability of each. None at all means none of these."""
+
+    labels: list[Any]
+    confidences: list[float]
+    examples: list[Example]
+
+
+@dataclass(frozen=True)
+class Suspect:
+    """An example whose labels the other examples contradict, and how likely their suggestion is."""
+
+    id: Any
+    labels: list[Any]
+    suggested: Any
+    confidence: float
+
+
+class Categorizer:
+    """Learns categories from examples. The keywords are those of `CategoryOptions`.
+
+    Example:
+        >>> texts = ["car engine", "automobile engine", "apple pie", "pear pie"]
+        >>> categorizer = Categorizer(Space.train(texts, dims=2))
+        >>> categorizer.fit(["car", "apple"], ["motors", "food"]).predict(["pear", "zeppelin"])
+        ['food', None]
+
+    Attributes:
+        labels: The labels that it has learned.
+        several: Whether a text can have more than one.
+        dropped: The examples that `refine` left out.
+    """
+
+    def __init__(self, space: Space, **options: Any) -> None:
+        self.space = space
+        self.options = option_tools.parse(CategoryOptions, options)
+        self.labels: list[Any] = []
+        self.several = False
+        self.dropped: list[Suspect] = []
+
+    def fit(
+        self, texts: Iterable[Text], labels: Iterable[Any], ids: Iterable[Any] | None = None
+    ) -> Self:
+        """Learn from a label, or a list of labels, for each text. None or [] is none of these."""
+        with use_threads():
+            return self.fit_features(Features.of(self.space, texts), labels, ids)
+
+    def predict(self, texts: Iterable[Text]) -> list[Any]:
+        """A label or None for each text, or a list of labels if the examples had lists."""
+        with use_threads():
+            predictions = self.predict_features(Features.of(self.space, texts), explained=False)
+        if self.several:
+            return [prediction.labels for prediction in predictions]
+        return [next(iter(prediction.labels), None) for prediction in predictions]
+
+    def explain(self, texts: Iterable[Text]) -> list[Prediction]:
+        """Like `predict`, with confidences and the nearest examples."""
+        with use_threads():
+            return self.predict_features(Features.of(self.space, texts))
+
+    def suspects(self) -> list[Suspect]:
+        """The examples that look mislabelled, surest first."""
+        self._require_fit()
+        with use_threads():
+            return self.dropped or self._described(self._doubted())
+
+    def fit_features(
+        self, features: Features, labels: Iterable[Any], ids: Iterable[Any] | None = None
+    ) -> Self:
+        given = list(labels)
+        if len(given) != len(features):
+            counts = f"{plural(len(features), 'text')} but {plural(len(given), 'label')}"
+            raise InputError(f"There are {counts}. Give a label, or a list of them, for each text.")
+        self.several = any(map(_is_list, given))
+        self._ids = list(range(len(given)) if ids is None else ids)
+        self._features = features
+        self._set_targets(given)
+        self._trusted = features.has_words
+        if not self._targets[self._trusted, : len(self.labels)].any():
+            raise InputError("No example with a label has a word that the space knows.")
+        if wordless := int(np.count_nonzero(~self._trusted)):
+            warn(f"Left out {plural(wordless, 'example')} with no word that the space knows.")
+        vars(self).pop("_held_out", None)
+        with progress.stage("Learning the categories"):
+            self.dropped = self._refine() if self.options.refine else []
+            trusted = self._trusted
+            self._machines = train(features[trusted], self._targets[trusted], not self.several)
+        return self
+
+    def predict_features(self, features: Features, explained: bool = True) -> list[Prediction]:
+        self._require_fit()
+        scores = self._machines.scores(features)
+        needs_odds = explained or self.several or self.options.min_confidence
+        calibration = self._held_out[1] if needs_odds else Calibration(exclusive=True)
+        chances = calibration.probabilities(scores)
+        chosen = self._chosen(chances) & features.has_words[:, None]
+        found: list[list[tuple[float, Any, list[Example]]]] = [[] for _ in range(len(features))]
+        for column, label in enumerate(self.labels):
+            rows = np.flatnonzero(chosen[:, column])
+            for row, examples in zip(rows, self._nearest(features, rows, column), strict=True):
+                if examples and max(examples[0].similarity, 0) >= self.options.min_similarity:
+                    found[row].append((float(chances[row, column]), label, examples))
+        for own in found:
+            own.sort(key=lambda item: -item[0])
+        return [
+            Prediction(
+                [label for _, label, _ in own],
+                [chance for chance, _, _ in own],
+                [example for _, _, examples in own for example in examples],
+            )
+            for own in found
+        ]
+
+    def _set_targets(self, given: list[Any]) -> None:
+        """A column for each label. Where there is one to a text, "none" may have a last one."""
+        lists = [list(item) if _is_list(item) else [item] for item in given]
+        if not all(isinstance(label, Hashable) for own in lists for label in own):
+            raise InputError("A label must be text, a number or a truth value.")
+        lists = [[_plain(label) for label in own if not _is_missing(label)] for own in lists]
+        self.labels = list(dict.fromkeys(label for own in lists for label in own))
+        self._has_negatives = not all(lists)
+        if len(self.labels) + self._has_negatives < 2 or not self.labels:
+            raise InputError(
+                "Give examples of two labels or more, or of one label and of texts without it."
+            )
+        columns = {label: column for column, label in enumerate(self.labels)}
+        none = [len(columns)] if self._has_negatives and not self.several else []
+        self._targets = np.zeros((len(lists), len(columns) + len(none)), bool)
+        for row, own in enumerate(lists):
+            self._targets[row, [columns[label] for label in own] or none] = True
+
+    def _chosen(self, chances: Array) -> Array:
+        chosen: Array = np.zeros(chances.shape, bool)
+        if not (self.several and self._has_negatives):
+            chosen[np.arange(len(chances)), chances.argmax(axis=1)] = True
+        if self.several:
+            chosen |= chances >= _LIKELY
+        return chosen & (chances >= self.options.min_confidence)
+
+    def _nearest(self, features: Features, rows: Array, column: int) -> Iterable[list[Example]]:
+        examples = np.flatnonzero(self._targets[:, column] & self._trusted)
+        vectors, label = self._features.concepts[examples].T, self.labels[column]
+        for part in slices(len(rows), 1000):
+            cosines = features.concepts[rows[part]] @ vectors
+            places, nearest = np.arange(len(cosines)), []
+            for _ in range(min(_REASONS, len(examples))):
+                best = cosines.argmax(axis=1)
+                values = np.minimum(cosines[places, best], 1).tolist()
+                ids = [self._ids[example] for example in examples[best].tolist()]
+                nearest.append([Example(id, label, v) for id, v in zip(ids, values, strict=True)])
+                cosines[places, best] = -np.inf
+            yield from ([ranked[place] for ranked in nearest] for place in range(len(cosines)))
+
+    @cached_property
+    def _held_out(self) -> tuple[Array, Calibration]:
+        exclusive, usable = not self.several, self._features.has_words
+        scores = held_out_scores(self._features, self._targets, exclusive, self._trusted)
+        return scores, calibrate(scores[usable], self._targets[usable], exclusive)
+
+    def _doubted(self) -> Array:
+        scores, calibration = self._held_out
+        chances, targets = calibration.probabilities(scores), self._targets
+        own = np.where(
+            targets.any(axis=1), (chances * targets).max(axis=1), 1 - chances.max(axis=1)
+        )
+        # A label with one or two examples has too few others to be judged by.
+        judged = ~targets[:, targets.sum(axis=0) < 3].any(axis=1) & self._features.has_words
+        doubted: Array = ((chances * ~targets).max(axis=1) > _DOUBT * own) & judged
+        return doubted
+
+    def _refine(self) -> list[Suspect]:
+        """Each round judges every example again, so that one dropped wrongly can come back."""
+        for _ in range(_MOST_ROUNDS):
+            doubted = self._doubted()
+            kept = self._features.has_words & ~doubted
+            # No label is refined away altogether.
+            kept |= self._targets[:, ~self._targets[kept].any(axis=0)].any(axis=1)
+            kept &= self._features.has_words
+            suspects = self._described(doubted & ~kept)
+            if np.array_equal(kept, self._trusted):
+                break
+            self._trusted = kept
+            del self._held_out
+        return suspects
+
+    def _described(self, doubted: Array) -> list[Suspect]:
+        scores, calibration = self._held_out
+        names, suspects = [*self.labels, None], []
+        for row in np.flatnonzero(doubted):
+            others = calibration.probabilities(scores[row, None])[0] * ~self._targets[row]
+            own = np.flatnonzero(self._targets[row, : len(self.labels)])
+            labels, suggested = [names[column] for column in own], names[others.argmax()]
+            suspects.append(Suspect(self._ids[row], labels, suggested, float(others.max())))
+        return sorted(suspects, key=lambda suspect: -suspect.confidence)
+
+    def _require_fit(self) -> None:
+        if "_machines" not in vars(self):
+            raise InputError("The categorizer has no examples yet. Call fit(texts, labels) first.")
+
+
+def _is_list(labels: Any) -> bool:
+    return isinstance(labels, list | tuple | set | frozenset | np.ndarray)
+
+
+def _is_missing(label: Any) -> bool:
+    return label is None or label == "" or label != label  # a data frame's gap is NaN
+
+
+def _plain(label: Any) -> Any:
+    return label.item() if isinstance(label, np.generic) else label

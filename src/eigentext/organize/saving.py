@@ -1,0 +1,47 @@
+"""Keeping results as fields, which every search and command can then filter on."""
+
+import re
+from collections.abc import Mapping
+from typing import Any
+
+from eigentext.collection.collection import Collection
+from eigentext.errors import InputError
+from eigentext.store.catalogue import Catalogue
+
+Fields = Mapping[str, Mapping[str, Any]]
+"""For each field's name, its values by document id."""
+
+_RESULTS = "results"  # for each saved result, the names of its fields
+_NAME = re.compile(r"[^\W\d][\w-]*")
+
+
+def save_fields(docs: Collection, fields: Fields) -> None:
+    """Save a result's `fields()` in one commit, in place of an earlier result of that name.
+
+    A field that came with the documents, or that somebody filled in, is never replaced.
+    """
+    if not fields:
+        return
+    name = next(iter(fields))
+    with docs.store.changing() as catalogue:
+        check_names(catalogue, *fields)
+        for field in dict.fromkeys([*(catalogue.saved_value(_RESULTS, name) or ()), *fields]):
+            values = {id: v for id, v in fields.get(field, {}).items() if v is not None and v != []}
+            docs.saved_field(field).write(catalogue.sql, values, replace_all=True)
+        docs.saved(_RESULTS).write(catalogue.sql, {name: list(fields)}, replace_all=False)
+
+
+def check_names(catalogue: Catalogue, name: str, *more: str) -> None:
+    """Refuse names that a result called `name` may not write to."""
+    if not isinstance(name, str) or not _NAME.fullmatch(name):
+        raise InputError(
+            f"A field's name takes letters, digits, _ and -, and starts with a letter: {name!r}."
+        )
+    earlier = catalogue.saved_value(_RESULTS, name) or ()
+    names = [*catalogue.field_names(), "id", "title", "text", "source"]
+    taken = {known.casefold(): known for known in names if known not in earlier}
+    for field in (name, *more):
+        if known := taken.get(field.casefold()):
+            raise InputError(
+                f"The documents already have a field {known!r}. Save under another name."
+            )

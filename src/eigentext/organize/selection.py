@@ -1,0 +1,45 @@
+"""Which documents a job works on."""
+
+import json
+from collections.abc import Iterable
+
+import numpy as np
+
+from eigentext.collection.collection import Collection
+from eigentext.core.arrays import Array
+from eigentext.errors import InputError
+from eigentext.search.filters import Where, parse_where, passing
+from eigentext.store.catalogue import Catalogue
+from eigentext.store.index import Index
+
+
+def select(
+    catalogue: Catalogue, index: Index, ids: Iterable[str] | None = None, where: Where | None = None
+) -> tuple[list[str], Array]:
+    """The ids and keys of those of `ids`, or of all documents, that pass `where`, oldest first."""
+    names, keys = catalogue.ids(), index.live_keys
+    wanted = np.ones(len(keys), bool)
+    if ids is not None:
+        listed = [ids] if isinstance(ids, str) else list(map(str, ids))
+        wanted = np.isin(keys, catalogue.keys_of(listed))
+    for condition in parse_where(where):
+        wanted &= passing(catalogue, index, condition)[index.keys.searchsorted(keys)]
+    if where and not wanted.any():
+        raise InputError("No document meets the conditions. Loosen them, or check their values.")
+    return [names[row] for row in np.flatnonzero(wanted).tolist()], keys[wanted]
+
+
+def selected_ids(docs: Collection, where: Where | None = None) -> list[str]:
+    with docs.store.snapshot() as (catalogue, index):
+        return select(catalogue, index, None, where)[0]
+
+
+def titles(docs: Collection, ids: Iterable[str]) -> dict[str, str]:
+    """Each document's title, or the start of its text if it has none."""
+    query = """
+        SELECT id, CASE title WHEN '' THEN (SELECT substr(text, 1, 200) FROM texts
+            WHERE texts.key = committed.key) END, title
+        FROM committed WHERE id IN (SELECT value FROM json_each(?))"""
+    with docs.store.reading() as catalogue:
+        rows = catalogue.sql.execute(query, [json.dumps(list(ids))])
+        return {id: title or " ".join(start.split())[:80] for id, start, title in rows}

@@ -1,0 +1,1 @@
+"""Comparing and assessing texts: essays, short answers, summaries and reading."""

@@ -1,0 +1,221 @@
+"""Grading essays from graded ones, by Gaussian process regression on their likeness."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+from scipy.linalg import lapack
+
+from eigentext import progress
+from eigentext.core.arrays import Array
+from eigentext.core.parallel import slices, use_threads
+from eigentext.errors import InputError, plural, some_of, warn
+from eigentext.grading.agreement import FEWEST_TO_TRUST, Agreement, agreement
+from eigentext.grading.likeness import NOISE, Likeness
+from eigentext.grading.prose import Prose
+from eigentext.grading.scale import Mark, Scale, shown
+from eigentext.grading.screening import Flag, Screen
+from eigentext.grading.texts import Texts, named, sentence
+from eigentext.linalg.topk import top_k
+from eigentext.space.space import Space
+
+FEWEST_GRADED = 3
+MOST_GRADED = 5000  # time grows with the cube of this, and marks have long stopped improving
+_NEAREST = 3
+_BLOCK = 1000
+_MEAN_VARIANCE = 10  # wide, so that leaving an essay out also leaves it out of the mean
+_MOST_STRETCH = 1.4
+
+
+@dataclass(frozen=True, slots=True)
+class Example:
+    """A graded essay, with the teacher's mark."""
+
+    id: str
+    score: Mark
+
+
+@dataclass(frozen=True, slots=True)
+class Grade:
+    """A mark and its evidence.
+
+    Attributes:
+        score: On the teacher's scale. It is held low if there are flags.
+        unflagged: The mark that it would have if a person clears the flags.
+        flags: Why a person should read it.
+        nearest: The graded essays most like it.
+    """
+
+    id: str
+    score: Mark
+    unflagged: Mark
+    flags: list[str]
+    nearest: list[Example]
+    reason: str
+
+
+class Grader:
+    """Marks essays as the teacher marked others on the same question.
+
+    Args:
+        sources: Texts that must not be copied, such as the question and the set reading.
+        levels: The marks from lowest to highest, if they are neither numbers nor letters.
+        hold_flagged: Keep the marks of flagged essays low.
+
+    Attributes:
+        agreement: After `fit`, how far the marks can be trusted.
+    """
+
+    agreement: Agreement
+
+    def __init__(
+        self,
+        space: Space,
+        *,
+        sources: Texts = (),
+        levels: Sequence[str] = (),
+        hold_flagged: bool = True,
+    ) -> None:
+        self.space = space
+        self._sources = named(sources, "source ")
+        self._levels, self._hold_flagged = levels, hold_flagged
+
+    def fit(self, texts: Texts, scores: Iterable[Mark] | Mapping[str, Mark]) -> Self:
+        """Learn from graded essays: two lists, or two mappings from ids."""
+        self._ids, self._texts, marks = _graded(texts, scores)
+        self._scale, self._values = Scale.of(marks, self._levels)
+        if self._scale.lowest == self._scale.highest:
+            raise InputError("The graded essays all have one mark. Grade a better and a worse one.")
+        with use_threads(), progress.stage("Learning the marks"):
+            essays = Prose(self._texts, self.space.settings)
+            source_names, sources = self._sources
+            self._screen = Screen(
+                essays, Prose(sources, self.space.settings), [*self._ids, *source_names]
+            )
+            self._likeness = Likeness(self.space, essays)
+            self._regress(self._likeness.among_the_set())
+        self._usual_words = int(np.median(essays.sizes))
+        self.agreement = agreement(self._values, self._scale.rounded(self._held_out), self._scale)
+        if not self._screen.has_topic:
+            warn("The graded essays share no one topic, so no essay can be flagged as off it.")
+        if len(marks) < FEWEST_TO_TRUST:
+            warn(f"{len(marks)} graded essays are thin evidence. Grade {FEWEST_TO_TRUST} or more.")
+        return self
+
+    def predict(self, texts: Texts) -> Array:
+        """A mark for each essay. A warning names those that are flagged."""
+        grades = self.grade(texts)
+        if flagged := [f"{grade.id} ({grade.flags[0]})" for grade in grades if grade.flags]:
+            warn(f"A person should read {plural(len(flagged), 'essay')}: {some_of(flagged)}.")
+        return np.array([grade.score for grade in grades], None if self._scale.levels else float)
+
+    def grade(self, texts: Texts) -> list[Grade]:
+        """A mark for each essay, with its reason, its flags and the nearest graded essays.
+
+        Given the graded essays themselves, it marks each from the others, as a second opinion.
+        """
+        if not hasattr(self, "agreement"):
+            raise InputError("The grader has no graded essays yet. Call fit first.")
+        ids, found = named(texts)
+        if not found:
+            return []
+        are_graded = found == self._texts
+        with use_threads(), progress.stage("Grading", len(found)) as advance:
+            essays = Prose(found, self.space.settings)
+            flags = self._screen.flags(essays, ids, are_graded)
+            traits = self._likeness.traits_of(essays)
+            own = self._likeness.to_itself(self._likeness.traits)
+            grades = []
+            for rows in slices(len(found), _BLOCK):
+                style = self._likeness.in_style(traits[rows])
+                content = self._likeness.in_content(traits[rows])
+                nearness = 2 * (style + content) - own  # the distance, but for a constant and sign
+                if are_graded:
+                    np.fill_diagonal(nearness[:, rows], -np.inf)
+                    np.fill_diagonal(content[:, rows], 0)
+                from_content = self._stretch * (content @ self._weights)
+                raw = self._base + self._stretch * (style @ self._weights) + from_content
+                values = self._held_out[rows] if are_graded else raw
+                grades += self._explained(
+                    ids[rows], values, from_content, nearness, flags[rows], essays.sizes[rows]
+                )
+                advance(len(values))
+        return grades
+
+    def _regress(self, likeness: Array) -> None:
+        likeness += _MEAN_VARIANCE
+        likeness[np.diag_indices_from(likeness)] += NOISE
+        factor, _ = lapack.dpotrf(likeness.T, lower=True, overwrite_a=True)
+        inverse_factor, _ = lapack.dtrtri(factor, lower=True, overwrite_c=True)
+        mean = self._values.mean()
+        self._weights = inverse_factor.T @ (inverse_factor @ (self._values - mean))
+        precisions = np.einsum("ij,ij->j", inverse_factor, inverse_factor)
+        held_out = self._values - self._weights / precisions - mean
+        # Regression shies from both ends of the scale. Give the marks the teacher's spread.
+        self._stretch = np.clip(self._values.std() / max(held_out.std(), 1e-9), 1, _MOST_STRETCH)
+        self._base = mean + self._stretch * _MEAN_VARIANCE * self._weights.sum()
+        self._held_out = mean + self._stretch * held_out
+
+    def _held_low(self, values: Array) -> Array:
+        """Cap marks at the lowest third of the scale and the lowest quarter of graded essays."""
+        lowest, span = self._scale.lowest, self._scale.highest - self._scale.lowest
+        ceiling = min(np.quantile(self._values, 0.25, method="lower"), lowest + span / 3)
+        return self._scale.rounded(np.minimum(values, ceiling))
+
+    def _explained(
+        self,
+        ids: list[str],
+        values: Array,
+        from_content: Array,
+        nearness: Array,
+        flags: list[list[Flag]],
+        sizes: Array,
+    ) -> list[Grade]:
+        scale = self._scale
+        values = np.where(sizes > 0, values, scale.lowest)
+        plain, held = scale.marks(scale.rounded(values)), scale.marks(self._held_low(values))
+        teacher, spread = scale.marks(self._values), self._values.std()
+        grades = []
+        for row, id in enumerate(ids):
+            places = top_k(nearness[row], min(_NEAREST, len(teacher) - 1))
+            nearest = [Example(self._ids[place], teacher[place]) for place in places]
+            lean = from_content[row] / spread
+            like = "higher" if lean > 0.15 else "lower" if lean < -0.15 else "middling"
+            reason = sentence(
+                *(f"{flag.kind}: {flag.detail}" for flag in flags[row]),
+                f"without that it would get {shown(plain[row])}"
+                if flags[row] and self._hold_flagged and held[row] != plain[row]
+                else "",
+                f"{plural(int(sizes[row]), 'word')}, where {self._usual_words:,} is usual",
+                f"its content is that of the {like} marks" if sizes[row] else "",
+                "most like " + ", ".join(f"{near.id} ({shown(near.score)})" for near in nearest),
+            )
+            score = held[row] if flags[row] and self._hold_flagged else plain[row]
+            kinds: list[str] = [flag.kind for flag in flags[row]]
+            grades.append(Grade(id, score, plain[row], kinds, nearest, reason))
+        return grades
+
+
+def _graded(
+    texts: Texts, scores: Iterable[Mark] | Mapping[str, Mark]
+) -> tuple[list[str], list[str], list[Mark]]:
+    ids, found = named(texts, "graded ")
+    if isinstance(scores, Mapping):
+        by_id = {str(id): mark for id, mark in scores.items()}
+        if unmatched := sorted(set(ids) ^ set(by_id)):
+            raise InputError(f"These lack either an essay or a mark: {some_of(unmatched)}.")
+        scores = [by_id[id] for id in ids]
+    marks = list(scores)
+    if len(marks) != len(found):
+        raise InputError(f"There are {plural(len(found), 'essay')} but {len(marks):,} marks.")
+    if len(marks) < FEWEST_GRADED:
+        raise InputError(
+            f"Grading needs at least {FEWEST_GRADED} graded essays, and {FEWEST_TO_TRUST} to be "
+            f"trusted, but has {len(marks)}."
+        )
+    if len(marks) > MOST_GRADED:
+        warn(f"Learning from {MOST_GRADED:,} of the {len(marks):,} graded essays, which is plenty.")
+        kept = np.sort(np.random.default_rng(0).permutation(len(marks))[:MOST_GRADED])
+        return [ids[i] for i in kept], [found[i] for i in kept], [marks[i] for i in kept]
+    return ids, found, marks

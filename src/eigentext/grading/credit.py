@@ -7,6 +7,7 @@ from rapidfuzz.distance import OSA
 from rapidfuzz.process import cdist
 
 from eigentext.core.arrays import Array, unit_length
+from eigentext.core.strings import Strings
 from eigentext.grading.evidence import is_thin
 from eigentext.space.space import Space
 
@@ -17,7 +18,7 @@ _SHORTEST_MISSPELT = 5
 def credits(space: Space, wanted: Sequence[str], given: Sequence[str]) -> Array:
     """A row for each wanted term and a column for each given one: 1 if they are the same."""
     both = [*wanted, *given]
-    rows, split = space.model.terms.find_all(both), len(wanted)
+    rows, split = space.rows_of(Strings.of(both)), len(wanted)
     # To a space, 3 and 4 are all but the same word.
     has_meaning = (rows >= 0) & np.array([term.isalpha() for term in both], bool)
     vectors = unit_length(space.term_vectors[rows] * space.term_scales) * has_meaning[:, None]

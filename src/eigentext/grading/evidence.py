@@ -35,7 +35,7 @@ def check_evidence(space: Space, texts: Sequence[str]) -> None:
         )
     counts = count_terms(texts, space.settings)
     uses = counts.matrix.column_sums()
-    is_unknown = space.model.terms.find_all(counts.terms) < 0
+    is_unknown = space.rows_of(counts.terms) < 0
     if uses[is_unknown].sum() > (1 - _LEAST_KNOWN) * uses.sum():
         commonest = (-uses * is_unknown).argsort(kind="stable")[: is_unknown.sum()]
         warn(

@@ -1,0 +1,37 @@
+"""What a user can say about comparisons and about the sheets that hold students' work."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+
+@dataclass(frozen=True, kw_only=True)
+class CompareOptions:
+    """How texts are compared.
+
+    Attributes:
+        dims: Use only this many leading dimensions.
+        geometry: terms and documents give the classic cosines. auto takes terms for two words,
+            and for texts also counts the words that they share.
+        drop_first: Leave out the first dimension, which mostly reflects how common words are.
+    """
+
+    dims: int | None = None
+    geometry: Literal["auto", "terms", "documents"] = "auto"
+    drop_first: bool = False
+
+
+@dataclass(frozen=True, kw_only=True)
+class SheetOptions:
+    """Which columns hold what, where their names do not say.
+
+    Attributes:
+        id_column: The column that names each student or text.
+        text_column: The column that holds the writing.
+        score_column: The column that holds the marks.
+        question_column: The column that says which question each text answers.
+    """
+
+    id_column: str | None = None
+    text_column: str | None = None
+    score_column: str | None = None
+    question_column: str | None = None

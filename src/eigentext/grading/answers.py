@@ -53,6 +53,11 @@ class Rubric:
     misconceptions: Sequence[Point | str] = ()
     question: str = ""
 
+    @property
+    def wordings(self) -> list[str]:
+        points = [*_as_points(self.points), *_as_points(self.misconceptions)]
+        return [text for point in points for text in point.wordings]
+
 
 @dataclass(frozen=True, slots=True)
 class Feedback:
@@ -235,10 +240,7 @@ class Tutor:
 
     def _feedback(self, id: str, answer: Statement, credit: Array) -> Feedback:
         good, bad = (
-            [
-                max((self._match(w, answer, credit) for w in own), key=_favour)
-                for own in side
-            ]
+            [max((self._match(w, answer, credit) for w in own), key=_favour) for own in side]
             for side in (self._good, self._bad)
         )
         held = [row for row, match in enumerate(bad) if _is_held(match, good)]
@@ -261,7 +263,9 @@ class Tutor:
             id=id,
             score=min(score, _MOST_WHEN_WRONG) if errors else score,
             verdict=verdict,
-            covered=[p.wordings[0] for p, is_made in zip(self._points, made, strict=True) if is_made],
+            covered=[
+                p.wordings[0] for p, is_made in zip(self._points, made, strict=True) if is_made
+            ],
             missing=[point.wordings[0] for point in missing],
             misconceptions=[error.wordings[0] for error in errors],
             hint=next((point.hint for point in (*errors, *missing) if point.hint), ""),
@@ -292,7 +296,7 @@ def _order_agreement(expected: Statement, answer: Statement) -> float:
     """The share of pairs of shared terms that come in the same order."""
     places = {term: place for place, term in enumerate(answer.terms)}
     shared = [places[term] for term in expected.terms if term in places][:50]
-    return float(np.mean([a < b for a, b in combinations(shared, 2)] or [0]))
+    return float(np.mean([a < b for a, b in combinations(shared, 2)] or [False]))
 
 
 def _verdict(points: list[_Match], made: list[bool], holds_error: bool) -> Verdict:
@@ -310,7 +314,9 @@ def _explain(point: Point, match: _Match, is_made: bool) -> str:
     if match.negated:
         return f"says the opposite of {quoted}"
     if is_made:
-        return f"covers {quoted}" + (f", with {some_of(match.stand_ins, 3)}" * bool(match.stand_ins))
+        return f"covers {quoted}" + (
+            f", with {some_of(match.stand_ins, 3)}" * bool(match.stand_ins)
+        )
     if match.coverage < _PARTLY or not match.absent:
         return f"misses {quoted}"
     return f"covers part of {quoted}, but has nothing on {some_of(match.absent)}"

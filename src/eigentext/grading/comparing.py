@@ -86,7 +86,7 @@ class Compared:
 
     def warn_unknown(self, names: Sequence[str]) -> None:
         unknown = [self.words[column] for column in np.flatnonzero(self._is_unknown)]
-        blank = [repr(names[row]) for row in np.flatnonzero(~self.known)]
+        blank = [repr(names[row]) for row in np.flatnonzero(~self.known).tolist()]
         if unknown or blank:
             warn(
                 sentence(

@@ -1,6 +1,7 @@
 """Spaces for a class too small to learn one from, and saying when a space is not enough."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
 
 from eigentext.errors import InputError, plural, some_of, warn
 from eigentext.readers.sources import Source, read
@@ -14,12 +15,31 @@ _LEAST_KNOWN = 0.7
 _REMEDY = "Give a textbook or a larger space as background."
 
 
+@dataclass(frozen=True)
+class Background:
+    """What to learn a space from, besides the work that is to be assessed.
+
+    Attributes:
+        textbook: Files, folders or records on the subject, if there are any.
+    """
+
+    textbook: Source | None = None
+    language: str = "english"
+
+
 def textbook_space(source: Source, language: str = "english") -> Space:
     """Learn a space from the paragraphs of a textbook: files, folders or records."""
-    texts = [part for document in read(source) for part in _passages(document.text, language)]
-    if not texts:
+    return space_for(Background(source, language), ())
+
+
+def space_for(space: Space | Background, work: Iterable[str]) -> Space:
+    if isinstance(space, Space):
+        return space
+    texts = [] if space.textbook is None else [document.text for document in read(space.textbook)]
+    if space.textbook is not None and not any(map(str.strip, texts)):
         raise InputError("The textbook has no text.")
-    return Space.train(texts, language=language)
+    passages = [part for text in (*texts, *work) for part in _passages(text, space.language)]
+    return Space.train(passages, language=space.language)
 
 
 def is_thin(space: Space) -> bool:
@@ -30,7 +50,7 @@ def check_evidence(space: Space, texts: Sequence[str]) -> None:
     """Warn if the space has seen too little, or too little of these words, to judge meaning."""
     if is_thin(space):
         return warn(
-            f"The evidence is thin: the space was learned from {plural(space.model.texts, 'text')}, "
+            f"The evidence is thin: the space comes from {plural(space.model.texts, 'text')}, "
             f"too few to tell which words mean the same. {_REMEDY}"
         )
     counts = count_terms(texts, space.settings)

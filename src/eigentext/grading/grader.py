@@ -111,16 +111,22 @@ class Grader:
         return np.array([grade.score for grade in grades], None if self._scale.levels else float)
 
     def grade(self, texts: Texts) -> list[Grade]:
-        """A mark for each essay, with its reason, its flags and the nearest graded essays.
+        """A mark for each essay, with its reason, its flags and the nearest graded essays."""
+        self._check_fitted()
+        ids, found = named(texts)
+        # The graded essays themselves are not copies of the graded essays.
+        return self._grade(ids, found, found == self._texts) if found else []
 
-        Given the graded essays themselves, it marks each from the others, as a second opinion.
-        """
+    def second_opinions(self) -> list[Grade]:
+        """Each graded essay as the others would have it marked."""
+        self._check_fitted()
+        return self._grade(self._ids, self._texts, True)
+
+    def _check_fitted(self) -> None:
         if not hasattr(self, "agreement"):
             raise InputError("The grader has no graded essays yet. Call fit first.")
-        ids, found = named(texts)
-        if not found:
-            return []
-        are_graded = found == self._texts
+
+    def _grade(self, ids: list[str], found: list[str], are_graded: bool) -> list[Grade]:
         with use_threads(), progress.stage("Grading", len(found)) as advance:
             essays = Prose(found, self.space.settings)
             flags = self._screen.flags(essays, ids, are_graded)

@@ -7,8 +7,6 @@ Of the predicate's neighbours, the few that also bear on the argument are added 
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-import numpy as np
-
 from eigentext.core.arrays import Array, reciprocal, unit_length
 from eigentext.core.options import check_count
 from eigentext.errors import InputError

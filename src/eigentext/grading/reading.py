@@ -18,6 +18,7 @@ from eigentext.text.counting import count_terms
 
 Zone = Literal["too close", "in reach", "too far"]
 
+TARGET = 0.55
 _REACH = 0.4  # a text that scores this much is neither too close nor too far
 
 
@@ -39,7 +40,7 @@ def read_next(
     library: Texts | Collection,
     n: int = 5,
     *,
-    target: float = 0.55,
+    target: float = TARGET,
 ) -> list[Reading]:
     """For each learner's writing, the n texts whose cosine with it is nearest `target`."""
     check_count("n", n)
@@ -58,7 +59,9 @@ def read_next(
     if not ids:
         raise InputError("There are no texts to choose from.")
     vectors, readings, blank = unit_length(vectors), [], []
-    for name, writing, own in zip(names, writings, unit_length(space.encode(writings)), strict=True):
+    for name, writing, own in zip(
+        names, writings, unit_length(space.encode(writings)), strict=True
+    ):
         if not own.any():
             blank.append(name)
             continue

@@ -119,7 +119,8 @@ class Screen:
 
     def _topical(self, essays: Prose, own: int) -> Array:
         """For each word, the root of the share of the other graded essays that have its term."""
-        return np.sqrt((self._terms[essays.terms] - own).clip(0) / (len(self._graded) - own))
+        others = (self._terms[essays.terms] - own).clip(0)
+        return np.asarray(np.sqrt(others / (len(self._graded) - own)))
 
     def _core(self, essays: Prose) -> Array:
         """How densely each essay uses the few terms that the graded ones keep coming back to."""

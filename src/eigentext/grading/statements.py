@@ -167,7 +167,9 @@ def _by_prefix(term: str) -> list[str]:
 
 
 @cache
-def _lists(analysis: Analysis) -> tuple[set[str], set[str], set[str], set[str], dict[str, set[str]]]:
+def _lists(
+    analysis: Analysis,
+) -> tuple[set[str], set[str], set[str], set[str], dict[str, set[str]]]:
     language = "english" if analysis.language == "none" else analysis.language
     opposites: dict[str, set[str]] = {}
     for pair in _OPPOSITES.split() if language == "english" else ():

@@ -20,7 +20,8 @@ Problem = Literal["", "copied", "redundant", "irrelevant"]
 
 _MOST_PARTS = 6  # of a source without headings
 _HEADING = re.compile(
-    r"^#{1,6} +(\S[^\n]*)$|(?:\A|(?<=\n\n))([^\W_][^\n]{0,70}[^\s.,;:!?\"”'’。])[ \t]*(?=\n\n)", re.M
+    r"^#{1,6} +(\S[^\n]*)$|(?:\A|(?<=\n\n))([^\W_][^\n]{0,70}[^\s.,;:!?\"”'’。])[ \t]*(?=\n\n)",
+    re.M,
 )
 _SUPPORTED = 0.4  # of a sentence's terms, found in the source
 _NEAR = 0.35

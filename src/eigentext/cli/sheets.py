@@ -1,0 +1,91 @@
+"""What the commands that return a sheet share: their background, columns and output."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Annotated
+
+from cyclopts import Parameter
+
+from eigentext.cli.common import COMMON, Common, Flags
+from eigentext.cli.output import say, show, show_json
+from eigentext.errors import InputError, plural
+from eigentext.grading.evidence import Background, space_for
+from eigentext.grading.options import SheetOptions
+from eigentext.grading.results import ResultSheet
+from eigentext.space.space import Space
+from eigentext.store.folder import Folder
+
+Output = Annotated[
+    Path | None, Parameter(alias="-o", help="Write the sheet to this .csv, .tsv or .jsonl file.")
+]
+Sentences = Annotated[bool, Parameter(negative=(), help="Give a row for each sentence.")]
+
+
+@Parameter(name="*", group="Columns")
+@dataclass(frozen=True, kw_only=True)
+class SheetFlags(Flags, SheetOptions):
+    pass
+
+
+@Parameter(name="*", group="The space")
+@dataclass(frozen=True, kw_only=True)
+class Knowledge:
+    """
+    Attributes:
+        space: A saved space or a collection to use, in place of the one that -c names.
+        background: A textbook to learn the space from: a file or folder. Repeat it for more.
+        language: The language of a space that is learned here. The default is english.
+    """
+
+    space: Path | None = None
+    background: Annotated[tuple[Path, ...], Parameter(alias="--textbook")] = ()
+    language: str | None = None
+
+    def chosen(self, common: Common) -> Space | Background:
+        """Without a space, a textbook or a collection, the work itself is all there is."""
+        if self.space and (self.background or self.language):
+            raise InputError("--space is learned already. Leave out --background and --language.")
+        if self.space:
+            is_collection = self.space.is_dir()
+            return (
+                Common(collection=self.space).open().space
+                if is_collection
+                else Space.load(self.space)
+            )
+        if not self.background and not self.language:
+            if common.collection != COMMON.collection:
+                return common.open().space
+            if Folder(common.collection).holds_collection():
+                say(f"Using the space of {common.collection}.")
+                return common.open().space
+        return Background(self.background or None, self.language or Background.language)
+
+    def ready(self, common: Common) -> Space:
+        """For commands whose own input is too little to learn from."""
+        if self.language and not self.background:
+            raise InputError("--language is that of --background, which is not given.")
+        return (
+            space_for(self.chosen(common), ())
+            if self.space or self.background
+            else common.open().space
+        )
+
+
+KNOWLEDGE = Knowledge()
+
+
+def protect(output: Path | None, *inputs: Path | None) -> None:
+    if output and output.exists() and any(p and p.exists() and p.samefile(output) for p in inputs):
+        raise InputError(f"{output} is one of the files to read. Write to another.")
+
+
+def deliver(sheet: ResultSheet, output: Path | None, common: Common) -> None:
+    if output:
+        sheet.save(output)
+        say(f"Wrote {plural(len(sheet.rows), 'row')} to {output}.")
+    if common.json:
+        show_json(sheet.rows)
+    elif not output:
+        show(({c: row.get(c) for c in sheet.brief} for row in sheet.rows), sheet.brief, False)
+    for note in sheet.notes:
+        say(note)

@@ -22,6 +22,33 @@ if TYPE_CHECKING:
     from eigentext.explore.variants import confirm_aliases as confirm_aliases
     from eigentext.explore.variants import name_variants as name_variants
     from eigentext.explore.word_lists import grow_word_list as grow_word_list
+    from eigentext.grading.answers import Point as Point
+    from eigentext.grading.answers import Rubric as Rubric
+    from eigentext.grading.answers import check_answers as check_answers
+    from eigentext.grading.answers import score_answers as score_answers
+    from eigentext.grading.choosing import grade_first as grade_first
+    from eigentext.grading.coherence import coherence as coherence
+    from eigentext.grading.comparing import compare_pairs as compare_pairs
+    from eigentext.grading.comparing import compare_to as compare_to
+    from eigentext.grading.comparing import heat_map as heat_map
+    from eigentext.grading.comparing import similarity_matrix as similarity_matrix
+    from eigentext.grading.comparison_sheets import coherence_sheet as coherence_sheet
+    from eigentext.grading.comparison_sheets import synonym_sheet as synonym_sheet
+    from eigentext.grading.evidence import Background as Background
+    from eigentext.grading.evidence import textbook_space as textbook_space
+    from eigentext.grading.grader import Grader as Grader
+    from eigentext.grading.predication import predication as predication
+    from eigentext.grading.reading import read_next as read_next
+    from eigentext.grading.sheets import answer_sheet as answer_sheet
+    from eigentext.grading.sheets import grade_first_sheet as grade_first_sheet
+    from eigentext.grading.sheets import grade_sheet as grade_sheet
+    from eigentext.grading.sheets import reading_sheet as reading_sheet
+    from eigentext.grading.sheets import source_sheet as source_sheet
+    from eigentext.grading.sheets import summary_sheet as summary_sheet
+    from eigentext.grading.sources import trace_sources as trace_sources
+    from eigentext.grading.summaries import check_summaries as check_summaries
+    from eigentext.grading.synonyms import SynonymItem as SynonymItem
+    from eigentext.grading.synonyms import choose_synonyms as choose_synonyms
     from eigentext.linalg.scipy_input import truncated_svd as truncated_svd
     from eigentext.matching.affinity import affinity as affinity
     from eigentext.matching.assignment import assign as assign
@@ -67,6 +94,33 @@ _MODULES = {
     "to_plain": "core.records",
     "truncated_svd": "linalg.scipy_input",
     "tune": "evaluate.tuning",
+    "Point": "grading.answers",
+    "Rubric": "grading.answers",
+    "check_answers": "grading.answers",
+    "score_answers": "grading.answers",
+    "grade_first": "grading.choosing",
+    "coherence": "grading.coherence",
+    "compare_pairs": "grading.comparing",
+    "compare_to": "grading.comparing",
+    "heat_map": "grading.comparing",
+    "similarity_matrix": "grading.comparing",
+    "Background": "grading.evidence",
+    "textbook_space": "grading.evidence",
+    "Grader": "grading.grader",
+    "predication": "grading.predication",
+    "read_next": "grading.reading",
+    "answer_sheet": "grading.sheets",
+    "grade_first_sheet": "grading.sheets",
+    "grade_sheet": "grading.sheets",
+    "reading_sheet": "grading.sheets",
+    "source_sheet": "grading.sheets",
+    "summary_sheet": "grading.sheets",
+    "coherence_sheet": "grading.comparison_sheets",
+    "synonym_sheet": "grading.comparison_sheets",
+    "trace_sources": "grading.sources",
+    "check_summaries": "grading.summaries",
+    "SynonymItem": "grading.synonyms",
+    "choose_synonyms": "grading.synonyms",
 }
 __all__ = list(_MODULES)
 __version__ = "0.1.0"

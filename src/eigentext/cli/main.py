@@ -18,11 +18,22 @@ from eigentext.errors import EigentextError, EigentextWarning
 # Commands by task, each as "module:function". A module is imported only when its command runs.
 COMMANDS = {
     "Start": ["indexing:index", "demo:demo"],
-    "Search": ["searching:search", "searching:similar", "terms:terms", "comparing:compare"],
+    "Search": ["searching:search", "searching:similar", "terms:terms"],
     "Explore": [
         f"exploring:{name}" for name in ("entities", "graph", "discover", "senses", "variants")
     ],
     "Alert and match": ["assigning:assign"],
+    "Compare": [
+        f"comparing:{name}" for name in ("compare", "coherence", "synonym_test", "predication")
+    ],
+    "Assess writing": [
+        "grading:grade",
+        "grading:grade_first",
+        "grading:check_answers",
+        "grading:check_summaries",
+        "grading:trace_sources",
+        "grading:read_next",
+    ],
     "Measure": ["measuring:evaluate", "measuring:tune"],
     "Look after a collection": [
         "upkeep:info",

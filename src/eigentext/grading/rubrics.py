@@ -10,8 +10,8 @@ from eigentext.readers.cells import as_text
 from eigentext.readers.names import plain_name
 from eigentext.readers.tables import Table
 
-_EXPECTED = ("expected", "expected_answer", "reference", "references", "reference_answer")
-_EXPECTED += ("model_answer", "good_answer", "correct_answer", "answer", "text", "point")
+_MODELS = ("reference_answer", "model_answer", "good_answer", "correct_answer", "expected_answer")
+_EXPECTED = ("expected", "reference", "references", *_MODELS, "answer", "text", "point")
 _GOOD = ("", "good", "expected", "point", "right", "correct", "reference", "answer")
 _BAD = ("misconception", "bad", "wrong", "incorrect", "error", "mistake")
 

@@ -160,7 +160,7 @@ def summary_sheet(
     work, parts = read_work(summaries, parse(SheetOptions, options)), read_work(source).texts
     if len(parts) == 1:
         language = (space if isinstance(space, Background) else space.settings).language
-        parts = sections_of(*parts.values(), language)
+        parts = sections_of("".join(parts.values()), language)
     space, rows = space_for(space, [*work.texts.values(), *parts.values()]), []
     for one in check_summaries(space, work.texts, parts):
         if sentences:

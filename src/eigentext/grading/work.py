@@ -23,8 +23,17 @@ from eigentext.readers.tables import Table, TableSource, read_table
 SheetSource = TableSource | Table
 WorkSource = SheetSource | Mapping[str, str]
 
-IDS = (*ID_NAMES, "essay_id", "student_id", "student", "name", "student_name", "full_name")
-IDS += ("pupil", "learner", "candidate", "file", "filename", "email", "email_address", "title")
+_MORE_IDS = ("pupil", "learner", "candidate", "file", "filename", "email", "email_address", "title")
+IDS = (
+    *ID_NAMES,
+    "essay_id",
+    "student_id",
+    "student",
+    "name",
+    "student_name",
+    "full_name",
+    *_MORE_IDS,
+)
 TEXTS = ("text", "essay", "answer", "student_answer", "response", "summary", "writing", *TEXT_NAMES)
 MARKS = ("score", "mark", "grade", "points", "total", "rating", "scores", "marks", "grades")
 QUESTIONS = ("question", "question_id", "prompt", "prompt_id", "essay_set", "assignment")

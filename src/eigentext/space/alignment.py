@@ -1,49 +1,76 @@
-"""Cutting translations into the smallest pieces that can safely be taken to say the same thing.
+"""Cutting translations into small pieces that say the same thing.
 
 Which words translate each other shows far better in a sentence than in a page.
 """
 
+import re
 from collections import Counter
 from collections.abc import Iterator
-from itertools import accumulate, pairwise
+from itertools import pairwise
 
 import numpy as np
 
+from eigentext.core.arrays import Array, offsets_of
 from eigentext.text.languages import language_named
 from eigentext.text.sentences import sentences
 
 Aligned = dict[str, str]  # one text, by language
 
-_SENTENCES_PER_CHUNK = 6
+_SLACK = 0.4  # how far from where it is expected a sentence may end, as a share of a piece
+_BREAK = re.compile(r"[\s、，]")
 
 
 def aligned_pieces(versions: Aligned) -> Iterator[Aligned]:
-    """Cut by lines, then by sentences, where languages agree on their number; else by length."""
+    """Cut by lines if all languages have equally many, and then by sentences."""
     lines = {name: [*filter(str.strip, text.splitlines())] for name, text in versions.items()}
-    counts = {len(parts) for parts in lines.values()}
-    for paragraph in _zipped(lines) if len(counts) == 1 else [versions]:
+    is_even = len({len(parts) for parts in lines.values()}) == 1
+    for paragraph in _zipped(lines) if is_even else [versions]:
         yield from _by_sentences(paragraph)
 
 
-def _by_sentences(versions: Aligned) -> Iterator[Aligned]:
+def _by_sentences(versions: Aligned) -> list[Aligned]:
+    """Languages with another number of sentences than most are cut in the same proportions."""
     cut = {name: sentences(text, language_named(name) or "none") for name, text in versions.items()}
-    count, votes = Counter(map(len, cut.values())).most_common(1)[0]
-    if count > 1 and votes > 1:
-        yield from _zipped({name: parts for name, parts in cut.items() if len(parts) == count})
-        if votes == len(cut):
-            return
-    chunks = max(1, max(map(len, cut.values())) // _SENTENCES_PER_CHUNK)
-    yield from _zipped({name: _in_chunks(parts, chunks) for name, parts in cut.items()})
+    votes = Counter(map(len, cut.values()))
+    count = max(sorted(votes), key=votes.__getitem__)
+    if count < 2:
+        return [versions]
+    if len(votes) == 1:
+        return _zipped(cut)
+    ends = np.mean([_ends(parts) for parts in cut.values() if len(parts) == count], axis=0)
+    # Lengths drift apart like a random walk, so a long text is cut into longer pieces.
+    step = max(1, round(count**0.5 / 3))
+    ends = ends[step:-1:step]
+    return _zipped(
+        {
+            name: [" ".join(parts[start : start + step]) for start in range(0, count, step)]
+            if len(parts) == count
+            else _cut_at(parts, ends)
+            for name, parts in cut.items()
+        }
+    )
 
 
-def _in_chunks(parts: list[str], chunks: int) -> list[str]:
-    """Join sentences into runs of about equal length."""
-    if len(parts) < 2 * chunks:  # Thai, for one, marks the end of a sentence only by a space
-        parts = " ".join(parts).split(" ")
-    ends = np.array([0, *accumulate(map(len, parts))])
-    middles = (ends[1:] + ends[:-1]) / 2
-    cuts = np.searchsorted(middles, np.linspace(0, ends[-1], chunks + 1), side="right")
-    return [" ".join(parts[start:stop]) for start, stop in pairwise(cuts)]
+def _cut_at(parts: list[str], shares: Array) -> list[str]:
+    """Cut near each share of the whole: between sentences if any end is near, else between words."""
+    text = " ".join(parts)
+    wanted = shares * len(text)
+    ends = _nearest(offsets_of([len(part) + 1 for part in parts]), wanted)
+    breaks = _nearest(np.array([0, *(gap.end() for gap in _BREAK.finditer(text))]), wanted)
+    slack = _SLACK * len(text) / (len(shares) + 1)
+    cuts = np.where(abs(ends - wanted) <= slack, ends, breaks)
+    cuts = np.where(abs(cuts - wanted) <= slack, cuts, wanted.astype(int))
+    return [text[start:end] for start, end in pairwise([0, *sorted(cuts.tolist()), len(text)])]
+
+
+def _ends(parts: list[str]) -> Array:
+    offsets = offsets_of([len(part) + 1 for part in parts])
+    shares: Array = offsets / offsets[-1]
+    return shares
+
+
+def _nearest(ordered: Array, wanted: Array) -> Array:
+    return ordered[np.searchsorted((ordered[1:] + ordered[:-1]) / 2, wanted)]
 
 
 def _zipped(parts: dict[str, list[str]]) -> list[Aligned]:

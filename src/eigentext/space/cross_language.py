@@ -21,15 +21,16 @@ from eigentext.linalg.products import PANEL, gram, times
 from eigentext.space.alignment import Aligned, aligned_pieces
 from eigentext.space.model import Model
 from eigentext.space.settings import Settings
-from eigentext.space.training import MOST_AUTO_DIMS, train_model
+from eigentext.space.training import train_model
 from eigentext.space.weighting import local_weights
 from eigentext.text.analysis import Analysis
 from eigentext.text.counting import count_terms
 
-# These three were chosen on articles held out of the NTREX training split.
-_RIDGE = 0.5
+# These four were chosen on texts held out of the training splits of Hansard and NTREX.
+_AUTO_DIMS = 512
+_RIDGE = 1.0
 _GRAM_LETTERS = 4
-_RESIDUAL = 0.03
+_RESIDUAL = 0.05
 _MOST_STEPS = 50
 _ENOUGH_TO_PRUNE = 50_000  # texts; in fewer, a word seen once is much of what there is to learn
 
@@ -74,7 +75,7 @@ def _joint_space(pieces: list[Aligned], settings: Settings) -> tuple[Model, Vect
         return train_model(joined, settings)[0], None
     if settings.min_documents == "auto" and len(pieces) < _ENOUGH_TO_PRUNE:
         settings = replace(settings, min_documents=1)
-    model, weighted = train_model(joined, settings, MOST_AUTO_DIMS)
+    model, weighted = train_model(joined, settings, _AUTO_DIMS)
     assert weighted is not None
     places = times(weighted.matrix, model.vectors)
     # Every dimension counts alike, and a typical text has length 1.

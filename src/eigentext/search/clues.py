@@ -6,7 +6,6 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from eigentext.core.arrays import Vectors, reciprocal, row_norms
-from eigentext.linalg.products import times
 from eigentext.space.weighting import entropy, idf, local_weights
 from eigentext.store.index import Index, Postings
 from eigentext.text.counting import Counts
@@ -43,8 +42,8 @@ def bags_of(index: Index, counts: Counts) -> Iterator[Bag]:
     """A bag for each counted text. Words that the space lacks are folded in from the collection."""
     space = index.space
     weighted = space.weigh(counts)
-    vectors = times(weighted.matrix, space.term_vectors) * reciprocal(weighted.scales)[:, None]
-    in_space = (space.model.terms.find_all(counts.terms) >= 0).tolist()
+    vectors = space.project(counts, weighted) * reciprocal(weighted.scales)[:, None]
+    in_space = (space.rows_of(counts.terms) >= 0).tolist()
     terms, words, rows = list(counts.terms), list(counts.words), iter(vectors)
     for shard in counts.for_keywords().matrix.shards:
         offsets, columns, repeats = (array.tolist() for array in shard)

@@ -51,7 +51,10 @@ class Ranking:
         self._index = index = plan.index
         self._plan, self._mode, self._concept, self._constants = plan, mode, concept, constants
         self._balance = {"concept": 1.0, "keyword": 0.0}.get(mode, constants.balance)
-        self._keyword = None if mode == "concept" else bm25(index, plan.clues, constants)
+        scorer = bm25
+        if mode == "hybrid" and index.space.languages:
+            from eigentext.search.across_languages import bm25_across_languages as scorer
+        self._keyword = None if mode == "concept" else scorer(index, plan.clues, constants)
         if self._keyword is not None:
             if (matches := plan.matches()) is not None:
                 self._keyword = np.where(matches, np.maximum(self._keyword, _BARE_MATCH), 0)

@@ -52,7 +52,7 @@ def _by_sentences(versions: Aligned) -> list[Aligned]:
 
 
 def _cut_at(parts: list[str], shares: Array) -> list[str]:
-    """Cut near each share of the whole: between sentences if any end is near, else between words."""
+    """Cut near each share of the whole: between sentences if one ends near, else between words."""
     text = " ".join(parts)
     wanted = shares * len(text)
     ends = _nearest(offsets_of([len(part) + 1 for part in parts]), wanted)

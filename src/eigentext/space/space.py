@@ -16,7 +16,7 @@ from eigentext.core.parallel import use_threads
 from eigentext.core.sparse import SparseMatrix
 from eigentext.core.strings import Strings
 from eigentext.errors import InputError, some_of, warn
-from eigentext.linalg.products import times
+from eigentext.linalg.products import times, times_in_blocks
 from eigentext.linalg.topk import top_k
 from eigentext.space.lookalikes import Lookalikes
 from eigentext.space.model import Model, load_model, write_model
@@ -205,6 +205,12 @@ class Space:
         add_order(vectors, counts, np.where(rows < 0, 0, self.model.weights[rows]), self.settings)
         return vectors
 
+    def project_in_blocks(self, counts: Counts, weighted: Weighted) -> Iterable[Vectors]:
+        """The rows of `project`, never all in memory at once unless word order counts."""
+        if counts.sequence is not None:
+            return [self.project(counts, weighted)]
+        return times_in_blocks(weighted.matrix, self.model.vectors)
+
     def weigh(self, counts: Counts) -> Weighted:
         """Weighted rows with a column for each term of the space."""
         return weigh(self.known_counts(counts), self.settings.local_weight, self.model.weights)
@@ -245,7 +251,7 @@ class Space:
         scales = self.term_scales[: len(vector)]
         vectors = self.model.vectors[:, : len(vector)]
         whole = len(vector) == self.dims
-        inverse_norms = self._inverse_term_norms if whole else inverse_scaled_norms(vectors, scales)
+        inverse_norms = self.inverse_term_norms if whole else inverse_scaled_norms(vectors, scales)
         scores = vectors @ (unit_length(vector * scales) * scales) * inverse_norms
         if exclude is not None:
             scores[exclude] = 0
@@ -290,7 +296,7 @@ class Space:
         return Lookalikes(self.model.terms.strings)
 
     @cached_property
-    def _inverse_term_norms(self) -> Array:
+    def inverse_term_norms(self) -> Array:
         return inverse_scaled_norms(self.model.vectors, self.term_scales)
 
 

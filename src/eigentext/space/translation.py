@@ -2,19 +2,27 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from typing import NamedTuple
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from eigentext.core.arrays import Array, unit_length
+from eigentext.core.arrays import Array, Vectors, unit_length
+from eigentext.core.options import check_count
 from eigentext.core.parallel import use_threads
 from eigentext.errors import InputError
 from eigentext.linalg.products import times
-from eigentext.space.space import Neighbor, Space
+from eigentext.linalg.topk import top_k
+from eigentext.space.space import ROUNDING, Neighbor, Space
 from eigentext.text.counting import count_terms
 
 # A word belongs to each language that uses it at least this often, beside its keenest user.
 _NATIVE_SHARE = 0.2
+_USAGE_POWER = 0.2
 _SMOOTHING = 0.1
+# What a search takes for a word's translations. Chosen on texts outside the benchmarks' test sets.
+_LIKELY = 0.25
+_PER_LANGUAGE = 3
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,8 +35,42 @@ class Candidate:
 
 def translate(space: Space, text: str, to: str, n: int = 10) -> list[Neighbor]:
     """The n words of one language that best match a word or phrase of any other."""
-    foreign = np.flatnonzero(~is_native(space)[:, space.language_number(to)])
-    return space.terms_near(space.known_vectors([text])[0], n, exclude=foreign)
+    check_count("n", n)
+    wanted = _lexicon(space).members[space.language_number(to)]
+    vector = space.known_vectors([text])
+    rows = space.rows_of(count_terms([text], space.settings).terms)
+    if not vector.any():
+        return []
+    rarest = _lexicon(space).usage[rows[rows >= 0]].min(keepdims=True)
+    scores = _scores(space, vector, rarest)[0, wanted]
+    best = [place for place in top_k(scores, n).tolist() if scores[place] > ROUNDING]
+    return [Neighbor(space.model.words[wanted[place]], float(scores[place])) for place in best]
+
+
+def counterparts(space: Space, rows: list[int]) -> dict[int, dict[str, float]]:
+    """For each term, by row: its likeliest translations into every language, with their scores."""
+    lexicon, terms = _lexicon(space), space.model.terms.strings
+    known = lexicon.counterparts
+    if new := [row for row in rows if row not in known]:
+        all_scores = _scores(space, space.term_vectors[new], lexicon.usage[new])
+        for row, scores in zip(new, all_scores, strict=True):
+            likely = np.flatnonzero(scores > _LIKELY)
+            likely = likely[np.argsort(-scores[likely], kind="stable")]
+            native = lexicon.is_native[likely]
+            best = likely[(native & (native.cumsum(axis=0) <= _PER_LANGUAGE)).any(axis=1)]
+            known[row] = {terms[other]: float(scores[other]) for other in best}
+    return {row: known[row] for row in rows}
+
+
+def _scores(space: Space, vectors: Vectors, usage: Array) -> Array:
+    """Cosines with every term, lowered where one word is much commoner than the other.
+
+    A rare word has little but its spelling to place it, so "sinistre" lies near "ministre".
+    """
+    cosines = unit_length(vectors) @ space.term_vectors.T * space.inverse_term_norms
+    ratios = _lexicon(space).usage / usage[:, None]
+    scores: Array = np.minimum(cosines, 1) * np.minimum(ratios, 1 / ratios)
+    return scores
 
 
 def rank_translations(space: Space, text: str, candidates: Iterable[str]) -> list[Candidate]:
@@ -58,18 +100,38 @@ def detect_languages(space: Space, texts: Iterable[str]) -> list[str | None]:
     ]
 
 
-def is_native(space: Space) -> Array:
-    """Whether each term (a row) is a word of each language (a column)."""
-    counts = _language_counts(space)
-    rates = counts / counts.sum(axis=0).clip(min=1)
-    native: Array = rates >= _NATIVE_SHARE * rates.max(axis=1, keepdims=True)
-    return native
+class _Lexicon(NamedTuple):
+    """
+    Attributes:
+        is_native: Whether each term (a row) is a word of each language (a column).
+        members: The rows of each language's words.
+        usage: A root of how often each term occurs in the language that has it most.
+        counterparts: Those that searches have needed so far.
+    """
+
+    is_native: Array
+    members: list[Array]
+    usage: Array
+    counterparts: dict[int, dict[str, float]]
+
+
+_lexicons: WeakKeyDictionary[Space, _Lexicon] = WeakKeyDictionary()
+
+
+def _lexicon(space: Space) -> _Lexicon:
+    if space not in _lexicons:
+        counts = _language_counts(space)
+        rates = counts / counts.sum(axis=0).clip(min=1)
+        native = rates >= _NATIVE_SHARE * rates.max(axis=1, keepdims=True)
+        usage = (counts.max(axis=1) + 1) ** _USAGE_POWER
+        _lexicons[space] = _Lexicon(native, [*map(np.flatnonzero, native.T)], usage, {})
+    return _lexicons[space]
 
 
 def _language_counts(space: Space) -> Array:
     if space.model.language_counts is None:
         raise InputError(
             "This space has one language. Train one on translations with "
-            "`eigentext train-parallel` or Space.train_parallel."
+            "`eigentext train --parallel` or Space.train_parallel."
         )
     return space.model.language_counts

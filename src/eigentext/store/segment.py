@@ -11,7 +11,6 @@ from eigentext.core import arrayfile
 from eigentext.core.arrays import Array, Vectors, reciprocal, row_norms
 from eigentext.core.sparse import Shard
 from eigentext.core.strings import StringIndex, Strings
-from eigentext.linalg.products import times_in_blocks
 from eigentext.space.space import Space
 from eigentext.space.weighting import Weighted
 from eigentext.text.counting import Counts
@@ -68,7 +67,7 @@ def segment_arrays(
     inverse_norms: list[Array] = []
 
     def vector_blocks() -> Iterator[Vectors]:
-        for block in times_in_blocks(weighted.matrix, space.term_vectors):
+        for block in space.project_in_blocks(counts, weighted):
             inverse_norms.append(reciprocal(row_norms(block)))
             yield block
 

@@ -4,6 +4,15 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from eigentext.alerts.filtering import Filter as Filter
+    from eigentext.alerts.history import History as History
+    from eigentext.alerts.inbox import Inbox as Inbox
+    from eigentext.alerts.inbox import add_with_alerts as add_with_alerts
+    from eigentext.alerts.novelty import novel_search as novel_search
+    from eigentext.alerts.profile import Profile as Profile
+    from eigentext.alerts.profiles import Profiles as Profiles
+    from eigentext.alerts.watching import watch as watch
+    from eigentext.alerts.webhook import Webhook as Webhook
     from eigentext.collection.collection import Collection as Collection
     from eigentext.collection.federation import federated_search as federated_search
     from eigentext.core.records import to_plain as to_plain
@@ -53,6 +62,7 @@ if TYPE_CHECKING:
     from eigentext.matching.affinity import affinity as affinity
     from eigentext.matching.assignment import assign as assign
     from eigentext.matching.conference import assign_reviewers as assign_reviewers
+    from eigentext.matching.experts import experts as experts
     from eigentext.organize.categorizer import Categorizer as Categorizer
     from eigentext.organize.clustering import cluster as cluster
     from eigentext.organize.saving import save_fields as save_fields
@@ -64,63 +74,73 @@ if TYPE_CHECKING:
 
 # Each name is imported on first use, so that a search does not wait for SciPy or scikit-learn.
 _MODULES = {
+    "Background": "grading.evidence",
     "Categorizer": "organize.categorizer",
     "Collection": "collection.collection",
     "Document": "document",
     "EigentextError": "errors",
     "EigentextWarning": "errors",
+    "Filter": "alerts.filtering",
+    "Grader": "grading.grader",
+    "History": "alerts.history",
+    "Inbox": "alerts.inbox",
     "LSI": "estimator",
+    "Point": "grading.answers",
+    "Profile": "alerts.profile",
+    "Profiles": "alerts.profiles",
     "Query": "search.query",
+    "Rubric": "grading.answers",
     "Space": "space.space",
+    "SynonymItem": "grading.synonyms",
+    "Webhook": "alerts.webhook",
+    "add_with_alerts": "alerts.inbox",
     "affinity": "matching.affinity",
+    "answer_sheet": "grading.sheets",
     "assign": "matching.assignment",
     "assign_reviewers": "matching.conference",
-    "evaluate_pairs": "evaluate.words",
-    "evaluate_ratings": "evaluate.words",
-    "evaluate_search": "evaluate.retrieval",
+    "check_answers": "grading.answers",
+    "check_summaries": "grading.summaries",
+    "choose_synonyms": "grading.synonyms",
     "cluster": "organize.clustering",
-    "federated_search": "collection.federation",
+    "coherence": "grading.coherence",
+    "coherence_sheet": "grading.comparison_sheets",
+    "compare_pairs": "grading.comparing",
+    "compare_to": "grading.comparing",
     "confirm_aliases": "explore.variants",
     "discover": "explore.discovery",
     "entity_graph": "explore.graphs",
-    "grow_word_list": "explore.word_lists",
-    "name_variants": "explore.variants",
-    "nearest_entities": "explore.entities",
-    "split_senses": "prepare.senses",
-    "word_senses": "explore.senses",
+    "evaluate_pairs": "evaluate.words",
+    "evaluate_ratings": "evaluate.words",
+    "evaluate_search": "evaluate.retrieval",
+    "experts": "matching.experts",
+    "federated_search": "collection.federation",
     "find_entities": "prepare.units",
-    "read": "readers.sources",
-    "save_fields": "organize.saving",
-    "to_plain": "core.records",
-    "truncated_svd": "linalg.scipy_input",
-    "tune": "evaluate.tuning",
-    "Point": "grading.answers",
-    "Rubric": "grading.answers",
-    "check_answers": "grading.answers",
-    "score_answers": "grading.answers",
     "grade_first": "grading.choosing",
-    "coherence": "grading.coherence",
-    "compare_pairs": "grading.comparing",
-    "compare_to": "grading.comparing",
-    "heat_map": "grading.comparing",
-    "similarity_matrix": "grading.comparing",
-    "Background": "grading.evidence",
-    "textbook_space": "grading.evidence",
-    "Grader": "grading.grader",
-    "predication": "grading.predication",
-    "read_next": "grading.reading",
-    "answer_sheet": "grading.sheets",
     "grade_first_sheet": "grading.sheets",
     "grade_sheet": "grading.sheets",
+    "grow_word_list": "explore.word_lists",
+    "heat_map": "grading.comparing",
+    "name_variants": "explore.variants",
+    "nearest_entities": "explore.entities",
+    "novel_search": "alerts.novelty",
+    "predication": "grading.predication",
+    "read": "readers.sources",
+    "read_next": "grading.reading",
     "reading_sheet": "grading.sheets",
+    "save_fields": "organize.saving",
+    "score_answers": "grading.answers",
+    "similarity_matrix": "grading.comparing",
     "source_sheet": "grading.sheets",
+    "split_senses": "prepare.senses",
     "summary_sheet": "grading.sheets",
-    "coherence_sheet": "grading.comparison_sheets",
     "synonym_sheet": "grading.comparison_sheets",
+    "textbook_space": "grading.evidence",
+    "to_plain": "core.records",
     "trace_sources": "grading.sources",
-    "check_summaries": "grading.summaries",
-    "SynonymItem": "grading.synonyms",
-    "choose_synonyms": "grading.synonyms",
+    "truncated_svd": "linalg.scipy_input",
+    "tune": "evaluate.tuning",
+    "watch": "alerts.watching",
+    "word_senses": "explore.senses",
 }
 __all__ = list(_MODULES)
 __version__ = "0.1.0"

@@ -1,6 +1,6 @@
 """Adding and removing documents, and keeping the segments few."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from typing import Any
@@ -27,7 +27,13 @@ _SIZE_RATIO = 3
 _MOST_DEAD = 0.15  # the share of removed passages at which a segment is rewritten
 
 
-def add(store: Store, source: Source, keywords: dict[str, Any]) -> Report:
+def add(
+    store: Store,
+    source: Source,
+    keywords: dict[str, Any],
+    on_arrival: Callable[[range], Callable[[], None]] | None = None,
+) -> Report:
+    """`on_arrival` gets the new documents' keys, and returns a step to run inside their commit."""
     reject_unknown(keywords, ReadOptions, UpdateOptions)
     reading, options = pick(ReadOptions, keywords), pick(UpdateOptions, keywords)
     with store.writing():
@@ -37,7 +43,10 @@ def add(store: Store, source: Source, keywords: dict[str, Any]) -> Report:
             intake = Intake(store.database, manifest.next_key, source, reading, options)
             counted = count_passages(intake, space.settings, manifest.split)
             segments = manifest.segments + counted.write(store.folder.arrays, space)
+            step = on_arrival and on_arrival(range(manifest.next_key, intake.next_key))
             with store.changing() as catalogue:
+                if step:
+                    step()
                 if intake.commit(catalogue, counted.wordless_keys()):
                     catalogue.commit_to(
                         replace(manifest, segments=segments, next_key=intake.next_key)

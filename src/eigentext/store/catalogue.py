@@ -219,6 +219,10 @@ class Catalogue:
         for kind, name, document, value in self.sql.execute("SELECT * FROM saved ORDER BY rowid"):
             yield {"kind": kind, "name": name, "document": document, "value": json.loads(value)}
 
+    def saved_kinds(self, prefix: str) -> list[str]:
+        query = "SELECT DISTINCT kind FROM saved WHERE kind >= ?1 AND kind < ?1 || char(1114111)"
+        return [kind for (kind,) in self.sql.execute(query, [prefix])]
+
     def saved_value(self, kind: str, name: str) -> Any:
         query = "SELECT value FROM saved WHERE kind = ? AND name = ?"
         row = self.sql.execute(query, [kind, name]).fetchone()

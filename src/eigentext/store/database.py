@@ -2,6 +2,7 @@
 
 import os
 import sqlite3
+import threading
 import weakref
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
@@ -67,6 +68,7 @@ class Database:
         self._draft = draft
         self._idle: list[sqlite3.Connection] = []
         self._process = os.getpid()
+        self._writers: dict[int, sqlite3.Connection] = {}  # by thread
         weakref.finalize(self, _close_all, self._idle)
 
     @classmethod
@@ -108,13 +110,26 @@ class Database:
     def transaction(
         self, write: bool = False, durable: bool = True
     ) -> Iterator[sqlite3.Connection]:
-        """A consistent view. Writes are committed if the block ends without an error."""
+        """A consistent view. Writes are committed if the block ends without an error.
+
+        Inside a thread's write transaction, its further writes are a part of that.
+        """
+        thread = threading.get_ident()
+        if write and (outer := self._writers.get(thread)):
+            yield outer
+            return
         with self.connection() as connection:
             if write:
                 level = "OFF" if self._draft else "FULL" if durable else "NORMAL"
                 connection.execute(f"PRAGMA synchronous = {level}")
             connection.execute("BEGIN IMMEDIATE" if write else "BEGIN")
-            yield connection
+            try:
+                if write:
+                    self._writers[thread] = connection
+                yield connection
+            finally:
+                if write:
+                    del self._writers[thread]
             connection.commit()
 
     def publish(self) -> None:

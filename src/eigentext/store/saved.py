@@ -2,7 +2,7 @@
 
 import json
 import sqlite3
-from collections.abc import Iterator, Mapping, MutableMapping
+from collections.abc import Iterable, Iterator, Mapping, MutableMapping
 from typing import Any
 
 from eigentext.store.catalogue import FIELD_KIND
@@ -64,6 +64,22 @@ class Saved(MutableMapping[str, Any]):
             sql.execute("DELETE FROM saved WHERE kind = ?", [self._kind])
         sql.executemany("REPLACE INTO saved VALUES (?,?,?,?)", rows)
         self._count_change(sql)
+
+    def set_about(self, values: Mapping[str, Any], documents: Mapping[str, str]) -> None:
+        """`set_many`, with the id of each value's document, so that `compact` erases both."""
+        with self._database.transaction(write=True) as sql:
+            self.set_many(values)
+            sql.executemany(
+                "UPDATE saved SET document = ? WHERE kind = ? AND name = ?",
+                [(documents[name], self._kind, name) for name in values],
+            )
+
+    def discard(self, names: Iterable[str]) -> None:
+        """Delete those of the names that are there, in one commit."""
+        with self._database.transaction(write=True) as sql:
+            rows = [(self._kind, name) for name in names]
+            sql.executemany("DELETE FROM saved WHERE kind = ? AND name = ?", rows)
+            self._count_change(sql)
 
     def clear(self) -> None:
         self.set_many({}, replace_all=True)

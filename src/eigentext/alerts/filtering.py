@@ -1,0 +1,153 @@
+"""Scoring a stream of documents against saved profiles, without storing it."""
+
+import io
+from collections import deque
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import count
+from typing import Any
+
+from eigentext.alerts.profile import BATCH_CHARACTERS
+from eigentext.alerts.profiles import Profiles, Sieve
+from eigentext.alerts.repeats import REMEMBERED, find_repeats
+from eigentext.core.batches import batches_by_size
+from eigentext.document import Document, indexed_text
+from eigentext.errors import InputError, warn
+from eigentext.readers.decoding import decode
+from eigentext.readers.json_records import json_lines
+from eigentext.readers.limits import LONGEST_DOCUMENT
+from eigentext.readers.options import ReadOptions
+from eigentext.readers.report import Problem, ReadReport
+from eigentext.readers.sources import Source, read, read_records
+
+_READ_BYTES = 1 << 22
+
+
+@dataclass(slots=True)
+class Match:
+    """A document that reaches a profile's threshold.
+
+    Attributes:
+        repeats: The id of an earlier match for this profile that it nearly duplicates.
+    """
+
+    profile: str
+    id: str
+    score: float
+    title: str
+    repeats: str | None = None
+
+
+class Filter:
+    """Matches batches of documents as they come, and remembers enough to tell repeats.
+
+    Args:
+        names: Use only these profiles.
+        threshold: Use this in place of each profile's own. 0 gives every score.
+        repeats: Give near-duplicates of earlier matches too, without looking for them.
+    """
+
+    def __init__(
+        self,
+        profiles: Profiles,
+        names: Sequence[str] = (),
+        threshold: float | None = None,
+        repeats: bool = False,
+    ) -> None:
+        if threshold is not None and not 0 <= threshold <= 1:
+            raise InputError(f"threshold must be from 0 to 1, not {threshold!r}.")
+        self._sieve: Sieve = profiles.sieve(names)
+        if not self._sieve.profiles:
+            raise InputError("There are no profiles. Make one with `eigentext profile NAME WORDS`.")
+        self._thresholds = self._sieve.thresholds
+        if threshold is not None:
+            self._thresholds[:] = threshold or -float("inf")
+        self._holds_back = not repeats and threshold != 0
+        self._earlier: deque[tuple[str, str, list[str]]] = deque(maxlen=REMEMBERED)
+        self.held_back = 0
+
+    def run(self, source: Source, **reading: Any) -> Iterator[Match]:
+        """The matches in files, folders or records, in order. The keywords are `ReadOptions`."""
+        documents = read(source, **reading)
+        for batch in batches_by_size(documents, lambda d: len(d.text) + 200, BATCH_CHARACTERS):
+            yield from self.matches(batch)
+
+    def matches(self, documents: Sequence[Document]) -> list[Match]:
+        texts = [indexed_text(document.title, document.text) for document in documents]
+        rows, places, scores = self._sieve.scorer.matches(texts, self._thresholds)
+        names, numbers = [profile.name for profile in self._sieve.profiles], rows.tolist()
+        found = [
+            Match(names[place], documents[row].id, score, documents[row].title)
+            for row, place, score in zip(
+                numbers, places.tolist(), scores.clip(0).tolist(), strict=True
+            )
+        ]
+        return self._without_repeats(found, numbers, texts) if found and self._holds_back else found
+
+    def _without_repeats(
+        self, found: list[Match], rows: list[int], texts: list[str]
+    ) -> list[Match]:
+        places = dict(zip(dict.fromkeys(rows), count(len(self._earlier))))
+        repeats = find_repeats(
+            [text for _, text, _ in self._earlier] + [texts[row] for row in places],
+            [(name, id, i) for i, (id, _, names) in enumerate(self._earlier) for name in names],
+            [
+                (match.profile, match.id, places[row])
+                for match, row in zip(found, rows, strict=True)
+            ],
+        )
+        self.held_back += len(repeats)
+        reported: dict[int, tuple[str, str, list[str]]] = {}
+        for number, (match, row) in enumerate(zip(found, rows, strict=True)):
+            if number not in repeats:
+                reported.setdefault(row, (match.id, texts[row], []))[2].append(match.profile)
+        self._earlier.extend(reported.values())
+        return [match for number, match in enumerate(found) if number not in repeats]
+
+
+def is_line_by_line(stream: io.BufferedReader, options: ReadOptions) -> bool:
+    """Whether a pipe's documents can be taken as they come, and not only at its end."""
+    if options.format is not None:
+        return options.format in ("jsonl", "lines")
+    first = stream.peek().partition(b"\n")[0].strip()
+    return first.startswith(b"{") and first.endswith(b"}")
+
+
+def arrivals(stream: io.BufferedReader, options: ReadOptions) -> Iterator[list[Document]]:
+    """The documents of a pipe with one on each line, in batches of whatever has come so far."""
+    first, report = 1, ReadReport(options.strict)
+
+    def complain(reason: str, place: str) -> None:
+        number = first + int(place.removeprefix("line ")) - 1
+        report.skip(Problem("standard input", reason, f"line {number}"))
+
+    for lines in _whole_lines(stream):
+        records: Iterable[tuple[int, Any]]
+        if options.format == "lines":
+            records = [
+                (i, {"text": decode(line)}) for i, line in enumerate(lines, 1) if line.strip()
+            ]
+        else:
+            records = json_lines(lines, complain)
+        yield [
+            document
+            for number, record in records
+            for document in read_records([record], options, report, first + number - 1)
+        ]
+        while report.problems:
+            warn(f"Skipped {report.problems.pop(0)}")
+        first += len(lines)
+
+
+def _whole_lines(stream: io.BufferedReader) -> Iterator[list[bytes]]:
+    pending = bytearray()
+    while block := stream.read1(_READ_BYTES):
+        whole, end, rest = block.rpartition(b"\n")
+        if end:
+            yield bytes(pending + whole).split(b"\n")
+            pending.clear()
+        pending += rest
+        if len(pending) > LONGEST_DOCUMENT:
+            raise InputError(f"A line is longer than the limit of {LONGEST_DOCUMENT:,} bytes.")
+    if pending:
+        yield [bytes(pending)]

@@ -48,6 +48,7 @@ class LSI(TransformerMixin, BaseEstimator):  # type: ignore[misc]
         min_occurrences: int = Settings.min_occurrences,
         max_share: float = Settings.max_share,
         max_terms: int = Settings.max_terms,
+        discount_repeats: bool = Settings.discount_repeats,
         tolerance: float = Settings.tolerance,
         seed: int = Settings.seed,
         threads: int | None = None,

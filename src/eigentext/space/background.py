@@ -15,7 +15,7 @@ from eigentext.core.strings import StringIndex
 from eigentext.errors import InputError, warn
 from eigentext.space.model import Model
 from eigentext.space.settings import Settings
-from eigentext.space.training import auto_dims, choose_terms, train_model
+from eigentext.space.training import auto_dims, choose_terms, find_repeats, train_model
 from eigentext.space.weighting import tally
 from eigentext.text.counting import Counts
 
@@ -50,7 +50,8 @@ def train_with_background(open_counts: Counts, background: Counts, settings: Set
                 f"could give it away. Use at most {safe} dimensions, or more background text."
             )
         warn(f"Lowered the dimensions from {dims} to {safe}, so that the background stays hidden.")
-    model, _ = train_model(counts, replace(settings, dims=min(dims, safe)))
+    repeats = find_repeats(open_counts, settings)  # the rules above count on every hidden row
+    model, _ = train_model(counts, replace(settings, dims=min(dims, safe)), repeats=repeats)
     return replace(model, settings=settings, tallies=None)  # they count words in the background
 
 

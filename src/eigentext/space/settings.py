@@ -33,6 +33,7 @@ class Settings(Analysis):
         max_share: Leave out terms found in more than this share of the texts.
         max_terms: Keep at most this many terms, the commonest.
         field_terms: Fields whose values enter the space as terms, such as supplier or author.
+        discount_repeats: For lsi: keep copies, boilerplate and quotations from shaping the space.
         tolerance: The SVD's largest allowed error. Lower is slower and more exact.
         seed: The same texts, settings and seed give the same space.
     """
@@ -49,6 +50,7 @@ class Settings(Analysis):
     max_share: float = 1.0
     max_terms: int = 1_000_000
     field_terms: tuple[str, ...] = ()
+    discount_repeats: bool = True
     tolerance: float = 0.02
     seed: int = 0
 

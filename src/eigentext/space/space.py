@@ -100,7 +100,8 @@ class Space:
         from eigentext.space.training import train_model
 
         words = listed(vocabulary)
-        chosen = settings_for(words, {"stop_words": (), **settings})
+        # Repeats are known by the order of their words, which counts have lost.
+        chosen = settings_for(words, {"stop_words": (), **settings, "discount_repeats": False})
         with use_threads(threads):
             return cls(train_model(as_counts(counts, words, chosen), chosen)[0])
 

@@ -12,6 +12,7 @@ from eigentext.errors import InputError, plural, warn
 from eigentext.linalg.svd import decompose
 from eigentext.space import random_indexing
 from eigentext.space.model import Model
+from eigentext.space.repeats import Repeats
 from eigentext.space.settings import Settings
 from eigentext.space.weighting import (
     OCCURRENCES,
@@ -33,7 +34,7 @@ def auto_dims(texts: int) -> int:
 
 
 def train_model(
-    counts: Counts, settings: Settings, dims: int | None = None
+    counts: Counts, settings: Settings, dims: int | None = None, repeats: Repeats | None = None
 ) -> tuple[Model, Weighted | None]:
     """The model and, if training needed it, the weighted matrix. `dims` is what auto stands for."""
     if not counts.matrix.height:
@@ -41,10 +42,21 @@ def train_model(
     if not counts.matrix.entries:
         raise InputError("The texts have no usable words: they are empty or all stop words.")
     with progress.stage("Weighting"):
+        repeats = repeats or find_repeats(counts, settings)
         tallies = tally(counts.matrix)
-        columns = choose_terms(counts, tallies, settings)
-        weights = global_weights(settings.global_weight, tallies[columns], counts.matrix.height)
-    return fit_terms(counts, columns, tallies[columns], weights, settings, dims)
+        if len(repeats.copies):
+            tallies -= tally(repeats.copies_in(counts.matrix))
+        texts = counts.matrix.height - len(repeats.copies)
+        columns = choose_terms(counts, tallies, settings, texts=texts)
+        weights = global_weights(settings.global_weight, tallies[columns], texts)
+    return fit_terms(counts, columns, tallies[columns], weights, settings, dims, repeats)
+
+
+def find_repeats(counts: Counts, settings: Settings) -> Repeats:
+    """The other methods keep every text, so that their parts add up."""
+    return Repeats(
+        counts.matrix if settings.discount_repeats and settings.method == "lsi" else None
+    )
 
 
 def fit_terms(
@@ -54,9 +66,11 @@ def fit_terms(
     weights: Array,
     settings: Settings,
     dims: int | None = None,
+    repeats: Repeats | None = None,
 ) -> tuple[Model, Weighted | None]:
     """Like `train_model`, for terms that are chosen and weighted already."""
-    texts, is_lsi = counts.matrix.height, settings.method == "lsi"
+    repeats = repeats or Repeats()
+    texts, is_lsi = counts.matrix.height - len(repeats.copies), settings.method == "lsi"
     if settings.dims != "auto":
         dims = settings.dims
     dims = dims or (auto_dims(texts) if is_lsi else MOST_AUTO_DIMS)  # parts must agree to add up
@@ -68,7 +82,8 @@ def fit_terms(
     weighted, lengths, values, error = None, None, np.ones(dims), 0.0
     if is_lsi:
         weighted = weighted_rows()
-        vectors, values, error = _by_svd(weighted.matrix, dims, settings)
+        with repeats.discounting(weighted.matrix):
+            vectors, values, error = _by_svd(weighted.matrix, dims, settings)
     elif settings.method == "positional":
         vectors, lengths = random_indexing.sums_over_windows(counts, columns, dims, settings)
     else:
@@ -108,10 +123,10 @@ def drop_rounding(vectors: Vectors) -> None:
 
 
 def choose_terms(
-    counts: Counts, tallies: Array, settings: Settings, allow_none: bool = False
+    counts: Counts, tallies: Array, settings: Settings, allow_none: bool = False, texts: int = 0
 ) -> Array:
     """The columns that enter the space, commonest first so that their vectors share the cache."""
-    texts, frequencies = counts.matrix.height, tallies[:, TEXTS]
+    texts, frequencies = texts or counts.matrix.height, tallies[:, TEXTS]
     allowed = (frequencies > 0) & (frequencies <= settings.max_share * texts)
     if settings.min_occurrences > 1:
         allowed &= tallies[:, OCCURRENCES] >= settings.min_occurrences

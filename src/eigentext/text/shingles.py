@@ -15,6 +15,7 @@ from eigentext.core.sparse import Shard, SparseMatrix
 
 _MULTIPLIERS = np.array([0x9E3779B1, 0x85EBCA77, 0xC2B2AE3D], np.uint32)
 _HALF = np.uint64(32)
+_LARGEST = np.uint32(0xFFFFFFFF)
 
 
 class Shared(NamedTuple):
@@ -35,16 +36,23 @@ def shingles(words: Array, size: int) -> Array:
 
 
 def shared_shingles(matrix: SparseMatrix, size: int, one_in: int = 1) -> Shared:
-    """Which rows share which of a sample of the shingles."""
+    """Which rows share which of a sample of the shingles.
+
+    A hash of the whole row counts as one more, since a short row may have none in the sample.
+    """
 
     def sample(job: tuple[Shard, int]) -> Array:
         shard, first = job
         hashes = shingles(shard.columns, size)
-        chosen = (hashes <= np.uint32(0xFFFFFFFF // one_in)) & _within_rows(shard, size)
-        places = np.flatnonzero(chosen)
+        hashes[_crossing(shard, size)] = _LARGEST
+        places = np.flatnonzero(hashes < _LARGEST // np.uint32(one_in))
         rows = np.arange(first, first + shard.height, dtype=np.uint64)
-        packed: Array = hashes.take(places).astype(np.uint64) << _HALF
-        packed |= np.repeat(rows, np.diff(places.searchsorted(shard.offsets)))
+        long = np.flatnonzero(np.diff(shard.offsets) >= size)
+        hashes[_crossing(shard, size)] = 0
+        wholes = np.add.reduceat(hashes, shard.offsets[long], dtype=np.uint32)
+        packed: Array = np.concatenate([hashes.take(places), wholes], dtype=np.uint64) << _HALF
+        packed[: len(places)] |= np.repeat(rows, np.diff(places.searchsorted(shard.offsets)))
+        packed[len(places) :] |= rows[long]
         return packed
 
     jobs = zip(matrix.shards, matrix.first_rows.tolist(), strict=False)
@@ -69,7 +77,9 @@ def find_in(shard: Shard, size: int, wanted: Array) -> tuple[Array, Array]:
     shift = np.uint32(32 - min(len(wanted).bit_length() + 5, 24))
     table = np.zeros(1 << 32 - int(shift), bool)
     table[wanted >> shift] = True
-    places = np.flatnonzero(table.take(hashes >> shift) & _within_rows(shard, size))
+    likely = table.take(hashes >> shift)
+    likely[_crossing(shard, size)] = False
+    places = np.flatnonzero(likely)
     which = np.minimum(wanted.searchsorted(hashes[places]), len(wanted) - 1)
     found = wanted[which] == hashes[places]
     return places[found], which[found]
@@ -92,9 +102,8 @@ def covered(starts: Array, stops: Array) -> Array:
     return positions
 
 
-def _within_rows(shard: Shard, size: int) -> Array:
-    """Whether each shingle lies in one row."""
-    within = np.ones(len(shard.columns), bool)
-    crossing = shard.offsets[1:, None] - np.arange(1, size)
-    within[crossing[crossing >= 0]] = False
-    return within[: max(len(within) - size + 1, 0)]
+def _crossing(shard: Shard, size: int) -> Array:
+    """The shingles that run from one row into the next."""
+    places = shard.offsets[1:, None] - np.arange(1, size)
+    crossing: Array = places[(places >= 0) & (places <= len(shard.columns) - size)]
+    return crossing

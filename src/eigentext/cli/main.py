@@ -17,7 +17,7 @@ from eigentext.errors import EigentextError, EigentextWarning
 
 # Commands by task, each as "module:function". A module is imported only when its command runs.
 COMMANDS = {
-    "Start": ["indexing:index", "demo:demo"],
+    "Start": ["indexing:index", "serving:serve", "demo:demo"],
     "Search": ["searching:search", "searching:similar", "terms:terms"],
     "Explore": [
         f"exploring:{name}" for name in ("entities", "graph", "discover", "senses", "variants")
@@ -34,6 +34,7 @@ COMMANDS = {
         "grading:trace_sources",
         "grading:read_next",
     ],
+    "Share": ["serving:users", "serving:mcp"],
     "Measure": ["measuring:evaluate", "measuring:tune"],
     "Look after a collection": [
         "upkeep:info",

@@ -17,6 +17,7 @@ _CODES = {
     "sv": "swedish", "ta": "tamil", "th": "thai", "tr": "turkish", "uk": "ukrainian",
     "vi": "vietnamese", "yi": "yiddish", "zh": "chinese",
 }  # fmt: skip
+LANGUAGES = sorted({*_CODES.values(), "none"})
 STEMMED = frozenset(Stemmer.algorithms())
 
 
@@ -24,10 +25,9 @@ def language_name(language: str) -> str:
     """The English name, in lower case, for a name or an ISO 639-1 code such as "pt-BR"."""
     name = str(language).strip().lower().replace("_", "-").partition("-")[0]
     name = _CODES.get(name, name)
-    known = sorted({*_CODES.values(), "none"})
-    if name not in known:
+    if name not in LANGUAGES:
         raise InputError(
-            f"Unknown language {language!r}.{did_you_mean(name, known)} "
+            f"Unknown language {language!r}.{did_you_mean(name, LANGUAGES)} "
             "The language 'none' suits any text: it has no stop list and no stems."
         )
     return name

@@ -1,0 +1,1 @@
+"""What users ask of a collection, as typed tasks that the API, the pages and MCP all call."""

@@ -1,0 +1,11 @@
+"""Every task. Importing a module declares its own."""
+
+from eigentext.service import matching, reading, searching, upkeep
+from eigentext.service.task import TASKS
+
+_MODULES = {"Search": searching, "Documents": reading, "Match": matching, "Collection": upkeep}
+TOPICS = {
+    topic: [task for task in TASKS.values() if task.function.__module__ == module.__name__]
+    for topic, module in _MODULES.items()
+}
+__all__ = ["TASKS", "TOPICS"]

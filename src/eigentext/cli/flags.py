@@ -8,6 +8,7 @@ from cyclopts import Parameter
 
 from eigentext.cli.common import Flags
 from eigentext.collection.options import BuildOptions, UpdateOptions
+from eigentext.core.resources import Resources
 from eigentext.readers.decoding import decode
 from eigentext.readers.options import ReadOptions
 from eigentext.space.settings import Settings
@@ -17,6 +18,12 @@ from eigentext.space.settings import Settings
 @dataclass(frozen=True, kw_only=True)
 class ReadFlags(Flags, ReadOptions):
     pass
+
+
+@Parameter(name="*", group="Resources")
+@dataclass(frozen=True, kw_only=True)
+class ResourceFlags(Flags, Resources):
+    memory: str | None = None
 
 
 @Parameter(name="*", group="Updating", negative=())

@@ -12,6 +12,7 @@ from eigentext.cli.flags import (
     Background,
     BuildFlags,
     ReadFlags,
+    ResourceFlags,
     SpaceFile,
     SpaceFlags,
     TrainOn,
@@ -35,6 +36,7 @@ def index(
     space: SpaceFile = None,
     train_on: TrainOn = None,
     background: Background = None,
+    resources: ResourceFlags | None = None,
     threads: Threads = None,
     common: Common = COMMON,
 ) -> None:
@@ -45,7 +47,7 @@ def index(
     """
     began = time.perf_counter()
     training = {"space": space, "train_on": train_on, "background": background}
-    options = keywords(reading, updating)
+    options = keywords(reading, updating, resources)
     if Folder(common.collection).holds_collection():
         docs = common.open()
         _refuse_new_settings(docs, keywords(building, settings), training)
@@ -67,6 +69,7 @@ def rebuild(
     train_on: TrainOn = None,
     background: Background = None,
     reading: ReadFlags | None = None,
+    resources: ResourceFlags | None = None,
     threads: Threads = None,
     common: Common = COMMON,
 ) -> None:
@@ -84,7 +87,7 @@ def rebuild(
         retrain=retrain,
         drop_background=drop_background,
         threads=threads,
-        **keywords(building, settings, reading),
+        **keywords(building, settings, reading, resources),
     )
     _summarise(docs, Report(), began, common.json)
 

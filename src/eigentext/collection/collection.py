@@ -4,6 +4,7 @@ The jobs that write are imported when they are called, so that a search does not
 """
 
 from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
@@ -13,6 +14,7 @@ from eigentext.core import options as option_tools
 from eigentext.core.arrays import Vectors
 from eigentext.core.files import StrPath
 from eigentext.core.parallel import use_threads
+from eigentext.core.resources import spilling_to, taking_resources
 from eigentext.document import Document
 from eigentext.search.options import SearchOptions
 from eigentext.search.query import Query
@@ -21,6 +23,7 @@ from eigentext.search.searching import search, search_many
 from eigentext.space.space import Space
 from eigentext.store.catalogue import FIELD_KIND
 from eigentext.store.fields import field_values
+from eigentext.store.folder import Folder
 from eigentext.store.saved import Saved
 from eigentext.store.store import Store
 from eigentext.text.analysis import Text
@@ -65,11 +68,12 @@ class Collection:
             space: A ready space, or its file, to use in place of training one.
             train_on: A source to train the space on, in place of the collection's documents.
             background: A source that helps to shape the space but is not stored.
-            options: Those of `Settings`, `BuildOptions`, `ReadOptions` and `UpdateOptions`.
+            options: Those of `Settings`, `BuildOptions`, `ReadOptions`, `UpdateOptions` and
+                `Resources`.
         """
         from eigentext.collection.build import build
 
-        with use_threads(threads):
+        with _working_in(Folder(path), threads, options):
             report = build(path, source, space, train_on, background, options)
         report.raise_warnings()
         return cls(Store(path), report)
@@ -106,12 +110,12 @@ class Collection:
     def add(self, source: "Source", *, threads: int | None = None, **options: Any) -> "Report":
         """Add new documents and replace changed ones, all or nothing.
 
-        The keywords are those of `ReadOptions` and `UpdateOptions`. A small collection that has
-        doubled since its space was trained is retrained.
+        The keywords are those of `ReadOptions`, `UpdateOptions` and `Resources`. A small collection
+        that has doubled since its space was trained is retrained.
         """
         from eigentext.collection.update import add
 
-        with use_threads(threads):
+        with _working_in(self.store.folder, threads, options):
             report = add(self.store, source, options)
         report.raise_warnings()
         return report
@@ -121,7 +125,7 @@ class Collection:
         from eigentext.collection.update import remove
 
         path = None if source is None else str(Path(source).expanduser().resolve())
-        with use_threads():
+        with _working_in(self.store.folder, None, {}):
             return remove(self.store, [ids] if isinstance(ids, str) else list(map(str, ids)), path)
 
     def rebuild(self, *, threads: int | None = None, **options: Any) -> None:
@@ -133,14 +137,14 @@ class Collection:
         """
         from eigentext.collection.rebuild import rebuild
 
-        with use_threads(threads):
+        with _working_in(self.store.folder, threads, options):
             rebuild(self.store, **options)
 
     def compact(self, *, threads: int | None = None) -> None:
         """Erase removed documents, and the words found only in them, from every file."""
         from eigentext.collection.rebuild import compact
 
-        with use_threads(threads):
+        with _working_in(self.store.folder, threads, {}):
             compact(self.store)
 
     def info(self) -> "Info":
@@ -233,3 +237,10 @@ class Collection:
 
     def __repr__(self) -> str:
         return f"<Collection {self.path}>"
+
+
+@contextmanager
+def _working_in(folder: Folder, threads: int | None, options: dict[str, Any]) -> Iterator[None]:
+    """Apply the `Resources` among `options`, and take those out."""
+    with taking_resources(options), spilling_to(folder.path), use_threads(threads):
+        yield

@@ -50,7 +50,9 @@ class Intake:
             read_files(self._scan.to_read, reading, read_report),
             read_records(records, reading, read_report, first_number=next_key),
         )
-        self._taken: dict[str, tuple[int, str]] = {}  # the key and source that now have each id
+        self._taken: dict[str, int] = {}  # the key that now has each id
+        self._sources: list[tuple[int, str]] = []  # the first new key of each run from one source
+        self._kept: set[int] = set()
         self._superseded: set[int] = set()
         self._repeats: Counter[str] = Counter()
         self._repeating: set[str] = set()
@@ -65,6 +67,7 @@ class Intake:
                 self._scan.documents_read.update(document.source for document in batch)
                 yield from ((row.key, row.title, row.text, row.fields) for row in rows)
         self._store(rows)
+        self._taken.clear()  # training needs the memory
 
     def _store(self, rows: list[Row]) -> None:
         if rows:
@@ -77,8 +80,7 @@ class Intake:
         for id, old_source, new_source in self._moved:
             if scan.is_doubtful(old_source):
                 raise _conflict(id, old_source, new_source)
-        accounted_for = self._superseded | {key for key, _ in self._taken.values()}
-        gone = scan.gone(catalogue, accounted_for)
+        gone = scan.gone(catalogue, self._superseded | self._kept)
         report.unchanged += sum(scan.unchanged.values())
         report.wordless = [id for id, _ in catalogue.headings(wordless_keys).values()]
         if self._options.prune:
@@ -99,7 +101,9 @@ class Intake:
             if (stored or row.id in self._taken) and (own_id := self._own_id(document)):
                 row = self._kept_apart(row, own_id, stored)
             if self._is_new(row, stored.get(row.id)):
-                self._taken[row.id] = row.key, row.source
+                self._taken[row.id] = row.key
+                if not self._sources or self._sources[-1][1] != row.source:
+                    self._sources.append((row.key, row.source))
                 self.next_key += 1
                 yield row
 
@@ -133,8 +137,10 @@ class Intake:
 
     def _is_new(self, row: Row, stored: Version | None) -> bool:
         if row.id in self._taken:
-            key, source = self._taken[row.id]
+            key = self._taken[row.id]
             if not self._options.replace:
+                runs = (source for first, source in reversed(self._sources) if first <= key)
+                source = next(runs, stored.source if stored else "")
                 places = " and ".join(dict.fromkeys(map(_place, (source, row.source))))
                 raise InputError(
                     f"The id {row.id!r} comes twice, in {places}. Nothing was changed. Make the "
@@ -145,7 +151,8 @@ class Intake:
         elif stored is None:
             self.report.added += 1
         elif (stored.source, stored.digest) == (row.source, row.digest):
-            self._taken[row.id] = stored.key, row.source
+            self._taken[row.id] = stored.key
+            self._kept.add(stored.key)
             self.report.unchanged += 1
             return False
         else:

@@ -10,6 +10,7 @@ from eigentext.collection.indexing import Counted, count_passages, keyed
 from eigentext.collection.options import BuildOptions
 from eigentext.core.files import StrPath
 from eigentext.core.options import given, pick
+from eigentext.core.resources import in_private
 from eigentext.document import indexed_text
 from eigentext.errors import InputError, plural, warn
 from eigentext.prepare.field_terms import check_all_found
@@ -71,8 +72,9 @@ class Learning:
         if self.background is not None:
             # Units are learned from the open documents alone, since their tables are stored.
             analysis = self.settings.with_units(counts.marked.units if counts.marked else None)
-            hidden = count_terms(self._background_texts(self.background), analysis)
-            return Space(train_with_background(counts, hidden, self.settings)), None
+            with in_private():
+                hidden = count_terms(self._background_texts(self.background), analysis)
+                return Space(train_with_background(counts, hidden, self.settings)), None
         model, weighted = train_model(counts, self.settings)
         return Space(model), weighted if counts is counted.counts else None
 
@@ -91,8 +93,8 @@ class Learning:
 
     def _sample(self, counted: Counted) -> Counts:
         check_all_found(self.settings.field_terms, counted.counts)
-        keys, size = np.unique(counted.passages.keys), self.options.train_sample
-        if size is None or size >= len(keys):
+        size = self.options.train_sample
+        if size is None or size >= len(keys := np.unique(counted.passages.keys)):
             return counted.counts
         chosen = np.random.default_rng(self.settings.seed).choice(keys, size, replace=False)
         return counted.counts.select_rows(np.isin(counted.passages.keys, chosen))

@@ -15,6 +15,7 @@ from functools import cache
 from itertools import chain, islice
 from typing import TYPE_CHECKING, TypeVar
 
+from eigentext.core.resources import means, memory_budget
 from eigentext.errors import InputError
 
 if TYPE_CHECKING:
@@ -24,6 +25,9 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 R = TypeVar("R")
+
+_LITTLE_MEMORY = 8 << 20
+_BUDGET_PARTS = 4  # one of them is for calls in progress
 
 _pool: ContextVar["tuple[ThreadPoolExecutor | None, int] | None"] = ContextVar("pool", default=None)
 
@@ -59,18 +63,24 @@ def use_threads(threads: int | None = None) -> Iterator[None]:
             executor.shutdown(cancel_futures=True)
 
 
-def ordered_map(function: Callable[[T], R], items: Iterable[T]) -> Iterator[R]:
-    """Like `map`, on the threads of the enclosing `use_threads`, reading only a little ahead."""
+def ordered_map(function: Callable[[T], R], items: Iterable[T], bytes_each: int = 0) -> Iterator[R]:
+    """Like `map`, on the threads of the enclosing `use_threads`, reading only a little ahead.
+
+    Calls that take much memory say so in `bytes_each`, and then fewer run at once.
+    """
     executor, count = _pool.get() or (None, 1)
+    ahead = count + 1
+    if bytes_each > _LITTLE_MEMORY:
+        ahead = min(ahead, memory_budget() // _BUDGET_PARTS // bytes_each - 1)
     items = iter(items)
     first = list(islice(items, 2))
-    if executor is None or len(first) < 2:
+    if executor is None or len(first) < 2 or ahead < 1:
         yield from map(function, chain(first, items))
         return
     running: deque[Future[R]] = deque()
     for item in chain(first, items):
         running.append(executor.submit(_worker_context().run, function, item))
-        if len(running) > count + 1:
+        if len(running) > ahead:
             yield running.popleft().result()
     while running:
         yield running.popleft().result()
@@ -92,8 +102,14 @@ def meanwhile(function: Callable[[], R]) -> Iterator[Callable[[], R]]:
     future.result()
 
 
-def for_each(function: Callable[[T], object], items: Iterable[T]) -> None:
-    deque(ordered_map(function, items), maxlen=0)
+def map_anywhere(function: Callable[[T], R], items: Iterable[T]) -> Iterator[R]:
+    """`ordered_map`, but on the cluster if one is in use. The function must bear pickling."""
+    cluster = means().cluster
+    return cluster.map(function, items) if cluster else ordered_map(function, items)
+
+
+def for_each(function: Callable[[T], object], items: Iterable[T], bytes_each: int = 0) -> None:
+    deque(ordered_map(function, items, bytes_each), maxlen=0)
 
 
 def slices(length: int, step: int) -> list[slice]:

@@ -3,7 +3,7 @@
 import zlib
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
-from itertools import repeat
+from itertools import chain, repeat
 from typing import Self
 
 import numpy as np
@@ -11,6 +11,7 @@ import numpy as np
 from eigentext.core.arrays import Array
 
 _NEWLINE = 10
+_AT_ONCE = 1 << 16  # strings; a lexicon of millions would not fit in memory as Python's objects
 
 
 class Strings:
@@ -42,7 +43,13 @@ class Strings:
         return self.encoded(index).decode()
 
     def __iter__(self) -> Iterator[str]:
-        return iter(self.lines.tobytes().decode().split("\n")[:-1])
+        return chain.from_iterable(block.decode().split("\n")[:-1] for block in self.blocks())
+
+    def blocks(self) -> Iterator[bytes]:
+        """The lines, many to a block."""
+        for first in range(0, len(self), _AT_ONCE):
+            last = min(first + _AT_ONCE, len(self))
+            yield self.lines[self.offsets[first] : self.offsets[last]].tobytes()
 
     def encoded(self, index: int) -> bytes:
         return self.lines[self.offsets[index] : self.offsets[index + 1] - 1].tobytes()
@@ -51,8 +58,13 @@ class Strings:
         starts = self.offsets[indices]
         lengths = self.offsets[indices + 1] - starts
         offsets = np.concatenate([[0], np.cumsum(lengths)])
-        places = np.repeat(starts - offsets[:-1], lengths) + np.arange(offsets[-1])
-        return Strings(self.lines[places], offsets)
+        lines = np.empty(offsets[-1], np.uint8)
+        for first in range(0, len(starts), _AT_ONCE):
+            own = slice(first, min(first + _AT_ONCE, len(starts)))
+            start, stop = offsets[own.start], offsets[own.stop]
+            places = np.repeat(starts[own] - offsets[own], lengths[own]) + np.arange(start, stop)
+            lines[start:stop] = self.lines[places]
+        return Strings(lines, offsets)
 
 
 class StringIndex:
@@ -76,9 +88,12 @@ class StringIndex:
     @cached_property
     def hashes(self) -> Array:
         """Sorted; each item is a string's CRC-32 in the high half and its position in the low."""
-        encoded = self.strings.lines.tobytes().split(b"\n")[:-1]
-        crcs = np.fromiter(map(zlib.crc32, encoded), np.uint64, len(encoded))
-        return np.sort(crcs << np.uint64(32) | np.arange(len(encoded), dtype=np.uint64))
+        encoded = chain.from_iterable(block.split(b"\n")[:-1] for block in self.strings.blocks())
+        hashes = np.fromiter(map(zlib.crc32, encoded), np.uint64, len(self))
+        hashes <<= np.uint64(32)
+        hashes |= np.arange(len(self), dtype=np.uint32)
+        hashes.sort()
+        return hashes
 
     def find(self, string: str) -> int:
         """The position of `string`, or -1."""

@@ -32,12 +32,14 @@ def gram_product(offsets: Array, columns: Array, values: Array, panel: Any, out:
 
 
 @Kernel
-def sparse_product(offsets: Array, columns: Array, values: Array, panel: Any, out: Any) -> None:
-    """out = A panel"""
+def sparse_product(
+    offsets: Array, columns: Array, values: Array, dense: Any, out: Any, stride: Any
+) -> None:
+    """out = A dense, in their first `LANES` columns. Both are flattened, `stride` to a row."""
     last = np.uint64(len(columns) - 1)
     for row in range(len(offsets) - 1):
-        total = zeros_like(panel)
+        total = zeros_like(dense)
         for entry in range(np.uint64(offsets[row]), np.uint64(offsets[row + 1])):
-            prefetch(panel, columns[min(entry + _AHEAD, last)] * LANES)
-            total = add_scaled(total, values[entry], load(panel, columns[entry] * LANES))
-        store(out, row * LANES, total)
+            prefetch(dense, columns[min(entry + _AHEAD, last)] * stride)
+            total = add_scaled(total, values[entry], load(dense, columns[entry] * stride))
+        store(out, row * stride, total)

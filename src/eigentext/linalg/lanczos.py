@@ -7,6 +7,7 @@ import numpy as np
 
 from eigentext import progress
 from eigentext.core.arrays import Array
+from eigentext.core.gpu import beside, module_in_use, to_host
 from eigentext.linalg.products import PANEL
 from eigentext.linalg.tall import combine, inner_products, project_out
 
@@ -33,7 +34,7 @@ def leading_eigenvectors(
     """The first k eigenvectors as columns, fewer if the rank is lower.
 
     Iteration stops when the root mean square of |Gv - λv| / λ is within `tolerance`. Up to
-    `spare` further vectors are returned as they then stand.
+    `spare` further vectors are returned as they then stand. All are on the device in use.
     """
     width = PANEL
     while operator.size > _basis_limit(k, width) + 2 * width:
@@ -43,9 +44,9 @@ def leading_eigenvectors(
         if not np.any(above_last[width - 1 :] > above_last[: 1 - width] * (1 - 1e-4)):
             return vectors
         width *= 2
-    whole = operator.times(np.eye(operator.size, dtype=operator.dtype))
+    whole = operator.times(module_in_use().eye(operator.size, dtype=operator.dtype))
     values, vectors = _eigenpairs(whole.astype(np.float64), operator.noise)
-    return np.ascontiguousarray(vectors[:, : k + spare], operator.dtype)
+    return beside(whole, vectors[:, : k + spare])
 
 
 def _basis_limit(k: int, width: int) -> int:
@@ -56,9 +57,9 @@ def _block_lanczos(
     operator: Operator, k: int, wanted: int, tolerance: float, width: int, rng: np.random.Generator
 ) -> tuple[Array, Array]:
     limit = _basis_limit(k, width)
-    basis = np.empty((operator.size, limit), operator.dtype)
+    basis = module_in_use().empty((operator.size, limit), operator.dtype)
     projected = np.zeros((limit, limit))  # basis' G basis, upper triangle
-    block = np.zeros((operator.size, width), operator.dtype)
+    block = module_in_use().zeros((operator.size, width), operator.dtype)
     block = _next_block(basis[:, :0], block, np.zeros((width, width)), 0, rng)
     size = coupled_from = restarts = 0
     next_check = max(14 * k // 5, k + 4 * width)  # text seldom converges sooner
@@ -98,7 +99,8 @@ def _block_lanczos(
 
 def _eigenpairs(symmetric: Array, noise: float) -> tuple[Array, Array]:
     """Falling eigenvalues that stand out from rounding, and their vectors."""
-    values, vectors = np.linalg.eigh(symmetric, UPLO="U")
+    module = module_in_use()
+    values, vectors = map(to_host, module.linalg.eigh(module.asarray(symmetric), UPLO="U"))
     kept = np.flatnonzero(values > noise * max(values[-1], 0))[::-1]
     return values[kept], vectors[:, kept]
 
@@ -115,7 +117,8 @@ def _next_block(
             return block
         # Dividing by a small length magnified rounding errors, so go round again.
         fresh = rng.standard_normal((len(block), lost.sum()), np.float32)
-        block[:, lost] = fresh / np.sqrt(len(block))
+        places = module_in_use().asarray(np.flatnonzero(lost))
+        block[:, places] = beside(block, fresh / np.sqrt(len(block)))
         project_out(basis, block)
         project_out(basis, block)
         gram, noise = inner_products(block, block), 0

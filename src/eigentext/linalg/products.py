@@ -1,4 +1,4 @@
-"""Products of a sharded sparse matrix A with dense matrices, on the thread pool."""
+"""Products of a sharded sparse matrix A with dense matrices: on threads, a cluster or a GPU."""
 
 from collections.abc import Iterator
 from itertools import pairwise
@@ -6,47 +6,45 @@ from itertools import pairwise
 import numpy as np
 
 from eigentext.core.arrays import Array
+from eigentext.core.gpu import beside, module_of
 from eigentext.core.parallel import for_each, ordered_map, slices
-from eigentext.core.sparse import SparseMatrix
+from eigentext.core.resources import means
+from eigentext.core.sparse import Shard, SparseMatrix
+from eigentext.linalg.gpu_products import blocks_on_gpu
+from eigentext.linalg.tall import inner_products
 
 PANEL = 32  # columns that the kernels handle at once
 _GRAM_TASKS = 8  # more would suit more cores, but each task has a panel of its own to add up
 _FEW_ROWS = 64  # NumPy multiplies this many in less time than a kernel takes to load
-_BLOCK_ROWS = 40_000
+_BLOCK_SIZE = 8_000_000  # numbers, in a block's rows of A and of the product together
 _CACHE_LINE = 64
 
 
 def times(matrix: SparseMatrix, dense: Array) -> Array:
-    """A @ dense"""
-    out = np.empty((matrix.height, dense.shape[1]), dense.dtype)
-    if matrix.height <= _FEW_ROWS:
-        for shard, first in zip(matrix.shards, matrix.first_rows, strict=False):
-            for row, (start, stop) in enumerate(pairwise(shard.offsets.tolist()), first):
-                out[row] = shard.values[start:stop] @ dense[shard.columns[start:stop]]
-        return out
-    from eigentext.linalg.kernels import sparse_product
-
-    if matrix.entries < matrix.width:  # copying all of `dense` into panels would dominate
-        used = np.flatnonzero(matrix.column_sizes())
-        matrix, dense = matrix.select_columns(used), dense[used]
-
-    # A panel at a time, so that the rows of ten times as many terms stay in the cache.
-    def panel_product(columns: slice) -> None:
-        panel = _panel(dense[:, columns]).ravel()
-        for shard, first in zip(matrix.shards, matrix.first_rows, strict=False):
-            rows = np.empty((shard.height, PANEL), dense.dtype)
-            sparse_product(*shard, panel, rows.ravel())
-            out[first : first + shard.height, columns] = rows[:, : columns.stop - columns.start]
-
-    for_each(panel_product, slices(dense.shape[1], PANEL))
+    """A @ dense, in the memory that `dense` is in."""
+    out: Array = module_of(dense).empty((matrix.height, dense.shape[1]), dense.dtype)
+    if not (means().cluster or means().on_gpu):
+        return _times(matrix, dense, out)
+    first = 0
+    for block in times_in_blocks(matrix, dense):
+        out[first : first + len(block)] = block
+        first += len(block)
     return out
 
 
 def times_in_blocks(matrix: SparseMatrix, dense: Array) -> Iterator[Array]:
     """The rows of A @ dense, never all in memory at once."""
-    shards_per_block = -(-len(matrix.shards) * _BLOCK_ROWS // max(matrix.height, 1))
-    for shards in slices(len(matrix.shards), max(shards_per_block, 1)):
-        yield times(SparseMatrix(matrix.shards[shards], matrix.width), dense)
+    if means().on_gpu and (matrix.height > _FEW_ROWS or not isinstance(dense, np.ndarray)):
+        return (beside(dense, block.times(dense)) for block in blocks_on_gpu(matrix))
+    if (cluster := means().cluster) and matrix.height > _FEW_ROWS:
+        return cluster.by_rows(_times, matrix, dense)
+    dense = np.ascontiguousarray(dense)
+    return (_times(part, dense) for part in matrix.parts(_BLOCK_SIZE, dense.shape[1]))
+
+
+def projected_gram(matrix: SparseMatrix, dense: Array) -> Array:
+    """(A @ dense)' @ (A @ dense), in float64."""
+    return matrix.summed(_projected_gram, dense)
 
 
 def gram(matrix: SparseMatrix, dense: Array, out: Array | None = None) -> Array:
@@ -54,9 +52,59 @@ def gram(matrix: SparseMatrix, dense: Array, out: Array | None = None) -> Array:
 
     This is the only operation on A that the iterative solver needs.
     """
+    result: Array = module_of(dense).empty(dense.shape, dense.dtype) if out is None else out
+    if means().on_gpu:
+        first, *others = blocks_on_gpu(matrix)
+        result[...] = beside(dense, sum((b.gram(dense) for b in others), first.gram(dense)))
+    elif means().cluster:
+        for columns in slices(dense.shape[1], PANEL):  # bounds the size of a message
+            result[:, columns] = matrix.summed(gram, np.ascontiguousarray(dense[:, columns]))
+    else:
+        _gram(matrix, dense, result)
+    return result
+
+
+def _projected_gram(matrix: SparseMatrix, dense: Array) -> Array:
+    total = np.zeros((dense.shape[1],) * 2)
+    for image in times_in_blocks(matrix, dense):
+        total += inner_products(image, image)
+        del image
+    return total
+
+
+def _times(matrix: SparseMatrix, dense: Array, out: Array | None = None) -> Array:
+    width = dense.shape[1]
+    result = np.empty((matrix.height, width), dense.dtype) if out is None else out
+    if matrix.height <= _FEW_ROWS:
+        for shard, first in zip(matrix.shards, matrix.first_rows, strict=False):
+            for row, (start, stop) in enumerate(pairwise(shard.offsets.tolist()), first):
+                result[row] = shard.values[start:stop] @ dense[shard.columns[start:stop]]
+        return result
+    if width < PANEL:
+        result[:] = _times(matrix, _panel(dense))[:, :width]
+        return result
+    from eigentext.linalg.kernels import sparse_product
+
+    source, target = np.ascontiguousarray(dense).ravel(), result.ravel()
+    first_row = 0
+    for part in matrix.parts(_BLOCK_SIZE, width):
+        shards = list(zip(part.shards, (part.first_rows + first_row).tolist(), strict=False))
+        first_row += part.height
+
+        # A panel at a time, so that the rows of ten times as many terms stay in the cache.
+        def panel_product(columns: slice, shards: list[tuple[Shard, int]] = shards) -> None:
+            start = columns.stop - PANEL  # the last panel overlaps the one before
+            for shard, first in shards:
+                sparse_product(*shard, source[start:], target[first * width + start :], width)
+
+        for_each(panel_product, slices(width, PANEL))
+    return result
+
+
+def _gram(matrix: SparseMatrix, dense: Array, result: Array) -> None:
     from eigentext.linalg.kernels import gram_product
 
-    result = np.empty_like(dense) if out is None else out
+    panel_bytes = len(dense) * PANEL * dense.itemsize
     panels = slices(dense.shape[1], PANEL)
     shards_per_task = -(-len(matrix.shards) // max(1, _GRAM_TASKS // len(panels)))
 
@@ -69,14 +117,13 @@ def gram(matrix: SparseMatrix, dense: Array, out: Array | None = None) -> Array:
                 gram_product(*shard, panel.ravel(), total.ravel())
             return total
 
-        sums = ordered_map(partial_sum, slices(len(matrix.shards), shards_per_task))
+        sums = ordered_map(partial_sum, slices(len(matrix.shards), shards_per_task), panel_bytes)
         total = next(sums)
         for part in sums:
             total += part
         result[:, columns] = total[:, : columns.stop - columns.start]
 
-    for_each(panel_product, panels)
-    return result
+    for_each(panel_product, panels, 2 * panel_bytes)
 
 
 def _panel(columns: Array) -> Array:

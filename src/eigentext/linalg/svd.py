@@ -7,9 +7,10 @@ import numpy as np
 
 from eigentext import progress
 from eigentext.core.arrays import Array
+from eigentext.core.gpu import module_of, to_host
 from eigentext.core.sparse import SparseMatrix
 from eigentext.linalg.lanczos import Operator, leading_eigenvectors
-from eigentext.linalg.products import PANEL, gram, times, times_in_blocks
+from eigentext.linalg.products import PANEL, gram, projected_gram, times
 from eigentext.linalg.tall import combine, combine_in_place, fix_signs, inner_products
 
 _DENSE_WORK = 1e8  # LAPACK does this many steps in less time than the kernels take to load
@@ -50,11 +51,14 @@ def decompose(matrix: SparseMatrix, k: int, tolerance: float, seed: int) -> Fact
             if len(values) < k or error > 2 * tolerance:
                 break
             if error <= tolerance:
-                return Factors(span, values, error)
+                return Factors(to_host(span), values, error)
         del span
     side = matrix.transposed() if matrix.height < matrix.width else matrix
     span = leading_eigenvectors(_gram_of(side), k, _SOLVER_SHARE * tolerance, rng)
-    return _rayleigh_ritz(matrix, span if side is matrix else times(side, span), k, rng)
+    if side is not matrix:
+        span = times(side, span)
+    span, values, error = _rayleigh_ritz(matrix, span, k, rng)
+    return Factors(to_host(span), values, error)
 
 
 def _gram_of(matrix: SparseMatrix) -> Operator:
@@ -85,8 +89,9 @@ def _from_heavy_columns(
     operator = _gram_of(matrix.select_columns(heavy))
     vectors = leading_eigenvectors(operator, k, tolerance, rng, spare=-k % PANEL)
     del operator
-    span = np.zeros((matrix.width, vectors.shape[1]), matrix.dtype)
-    span[heavy] = vectors
+    module = module_of(vectors)
+    span: Array = module.zeros((matrix.width, vectors.shape[1]), matrix.dtype)
+    span[module.asarray(heavy)] = vectors
     return span
 
 
@@ -100,7 +105,7 @@ def _rayleigh_ritz(matrix: SparseMatrix, span: Array, k: int, rng: np.random.Gen
         squares, directions = np.linalg.eigh(overlaps * np.outer(scales, scales))
         independent = squares > 1e-3
         orthonormal = scales[:, None] * directions[:, independent] / np.sqrt(squares[independent])
-        energy = sum(inner_products(image, image) for image in times_in_blocks(matrix, span))
+        energy = projected_gram(matrix, span)
         squares, directions = np.linalg.eigh(orthonormal.T @ energy @ orthonormal)
         leading = np.flatnonzero(squares > _gram_of(matrix).noise * squares[-1])[::-1][:k]
         vectors = combine_in_place(span, orthonormal @ directions[:, leading])
@@ -115,6 +120,7 @@ def _residual_error(
     """Measure `Factors.error` with one panel: exactly if k fits, else on random mixtures."""
     k = len(squares)
     probes = np.eye(k) if k <= PANEL else rng.choice([-1, 1], (k, PANEL)) / np.sqrt(PANEL)
-    residuals = gram(matrix, combine(vectors, probes / squares[:, None]))
+    residuals = combine(vectors, probes / squares[:, None])
+    gram(matrix, residuals, out=residuals)
     residuals -= combine(vectors, probes)
     return float(np.sqrt(np.trace(inner_products(residuals, residuals)) / k))

@@ -7,7 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from eigentext.core.arrays import offsets_of
-from eigentext.core.sparse import Shard, SparseMatrix
+from eigentext.core.sparse import Shard, Shards, SparseMatrix
 from eigentext.core.strings import Strings
 from eigentext.errors import InputError
 from eigentext.text.counting import Counts
@@ -40,12 +40,12 @@ class FieldTerms:
         extra = Shard(offsets, columns + counts.matrix.width, np.ones(len(columns), np.float32))
 
         def widened(matrix: SparseMatrix) -> SparseMatrix:
-            shards = []
+            shards = Shards()
             for shard, first in zip(matrix.shards, matrix.first_rows, strict=False):
                 part = extra.rows(first, first + shard.height)
                 ends = part.per_entry(shard.offsets[1:])
                 entries = (np.insert(shard[i], ends, part[i]) for i in (1, 2))
-                shards.append(Shard(shard.offsets + part.offsets, *entries))
+                shards.extend([Shard(shard.offsets + part.offsets, *entries)])
             return SparseMatrix(shards, matrix.width + len(self._words))
 
         return replace(

@@ -21,10 +21,14 @@ def with_titles_twice(counts: Counts, titles: Sequence[str], analysis: Analysis)
     distinct = {title: row for row, title in enumerate(dict.fromkeys(titles))}
     rows = np.fromiter(map(distinct.__getitem__, titles), np.int64, len(titles))
     words = _words_of(distinct, analysis, counts.terms)
-    add, shards = _add_titles.sized(4 * len(rows)), []
-    for shard, first in zip(counts.matrix.shards, counts.matrix.first_rows, strict=False):
-        shards.append(shard._replace(values=shard.values.copy()))
-        add(*shards[-1], *words, rows[first : first + shard.height])
+    add = _add_titles.sized(4 * len(rows))
+
+    def with_titles(shard: Shard, first: int) -> Shard:
+        shard = shard._replace(values=shard.values.copy())
+        add(*shard, *words, rows[first : first + shard.height])
+        return shard
+
+    shards = map(with_titles, counts.matrix.shards, counts.matrix.first_rows)
     return replace(counts, matrix=SparseMatrix(shards, counts.matrix.width))
 
 

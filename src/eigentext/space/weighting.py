@@ -7,7 +7,7 @@ import numpy as np
 from eigentext.core.arrays import Array, reciprocal
 from eigentext.core.kernel import Kernel
 from eigentext.core.parallel import ordered_map
-from eigentext.core.sparse import Shard, SparseMatrix
+from eigentext.core.sparse import Shard, Shards, SparseMatrix
 
 LocalWeight = Literal["log", "count", "binary"]
 GlobalWeight = Literal["entropy", "idf", "none"]
@@ -75,13 +75,20 @@ class Weighted(NamedTuple):
     scales: Array
 
 
-def weigh(counts: SparseMatrix, local: LocalWeight, term_weights: Array) -> Weighted:
+def weigh(
+    counts: SparseMatrix, local: LocalWeight, term_weights: Array, new_column: Array | None = None
+) -> Weighted:
+    """`new_column` gives each column's place in `term_weights`, or -1, if it is not the same."""
+
     def weigh_shard(shard: Shard) -> tuple[Shard, Array]:
+        shard = shard if new_column is None else shard.renumbered(new_column)
         values = local_weights(local, shard.values) * term_weights.take(shard.columns)
         scales = reciprocal(np.sqrt(shard.row_sums(values * values)))
         values *= shard.per_entry(scales)
         return shard._replace(values=values), scales
 
-    parts = list(ordered_map(weigh_shard, counts.shards))
-    matrix = SparseMatrix([shard for shard, _ in parts], counts.width)
-    return Weighted(matrix, np.concatenate([np.zeros(0, np.float32), *(s for _, s in parts)]))
+    shards, scales = Shards(), [np.zeros(0, np.float32)]
+    for shard, own_scales in ordered_map(weigh_shard, counts.shards):
+        shards.extend([shard])
+        scales.append(own_scales)
+    return Weighted(SparseMatrix(shards, len(term_weights)), np.concatenate(scales))

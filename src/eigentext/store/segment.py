@@ -8,14 +8,13 @@ import numpy as np
 
 from eigentext import progress
 from eigentext.core import arrayfile
-from eigentext.core.arrays import Array, Vectors, reciprocal, row_norms
+from eigentext.core.arrays import Array, Vectors, offsets_of, reciprocal, row_norms
 from eigentext.core.sparse import Shard
+from eigentext.core.spill import Spill
 from eigentext.core.strings import StringIndex, Strings
 from eigentext.space.space import Space
 from eigentext.space.weighting import Weighted
 from eigentext.text.counting import Counts
-
-_MOST_COUNTED = np.iinfo(np.uint16).max
 
 
 class Passages(NamedTuple):
@@ -63,25 +62,34 @@ def write_segment(
 def segment_arrays(
     passages: Passages, counts: Counts, weighted: Weighted, space: Space
 ) -> dict[str, Array | Iterable[Array]]:
-    """The vectors come block by block, and must be read before the arrays that follow them."""
+    """The large arrays come block by block, and must be read in order."""
     inverse_norms: list[Array] = []
+    offsets = offsets_of(counts.matrix.column_sizes())
+    spill, posting_counts = Spill(), []
+
+    def posting_rows() -> Iterator[Array]:
+        for piece in counts.matrix.by_column_in_pieces(offsets, np.uint16):
+            posting_counts.append(spill.keep([piece.values]))
+            yield piece.columns
+
+    def kept_counts() -> Iterator[Array]:
+        while posting_counts:
+            yield from posting_counts.pop(0)()
 
     def vector_blocks() -> Iterator[Vectors]:
         for block in space.project_in_blocks(counts, weighted):
             inverse_norms.append(reciprocal(row_norms(block)))
             yield block
 
-    def small_counts(shard: Shard) -> Shard:
-        return shard._replace(values=np.minimum(shard.values, _MOST_COUNTED).astype(np.uint16))
-
-    postings = counts.matrix.map(small_counts).by_column()
     return {
         **passages._asdict(),
         "lengths": counts.matrix.row_sums(),
         "scales": weighted.scales,
         **StringIndex(counts.terms).to_arrays("terms"),
         **counts.words.to_arrays("words"),
-        **{f"postings.{part}": array for part, array in postings._asdict().items()},
+        "postings.offsets": offsets,
+        "postings.columns": posting_rows(),
+        "postings.values": kept_counts(),
         "vectors": vector_blocks(),
         "inverse_norms": inverse_norms,
     }

@@ -16,8 +16,8 @@ from eigentext import progress
 from eigentext.core.arrays import Array, offsets_of
 from eigentext.core.batches import batches_by_size
 from eigentext.core.kernel import Kernel
-from eigentext.core.parallel import ordered_map
-from eigentext.core.sparse import Shard, SparseMatrix
+from eigentext.core.parallel import map_anywhere
+from eigentext.core.sparse import Shard, Shards, SparseMatrix
 from eigentext.core.strings import Strings
 from eigentext.errors import InputError
 from eigentext.text.analysis import Analysis, Text, as_string, encode
@@ -30,6 +30,7 @@ if TYPE_CHECKING:
 
 SHARD_BYTES = 4 << 20
 LARGEST_TEXT = 1 << 30  # offsets within a shard are 32-bit
+_WIDE = 50  # columns for each word of a shard, from which it is quicker to number those in use
 
 
 @dataclass(frozen=True)
@@ -79,16 +80,12 @@ def count_terms(texts: Iterable[Text], analysis: Analysis) -> Counts:
 
         return count_known_units(([text] for text in texts), analysis, analysis.units)
     vocabulary, tokenised = tokenise(texts, analysis)
-    shards, in_order = [], []
-
-    def count(job: tuple[Array, Array, Array]) -> tuple[Shard, list[Shard]]:
-        return count_rows(job), _in_order(*job).split() if analysis.keeps_order else []
-
+    shards, in_order = Shards(), Shards()
     with progress.stage("Reading") as advance:
         jobs = ((t.numbers, t.text_offsets, vocabulary.columns_of(t)) for t in tokenised)
-        for shard, sequences in ordered_map(count, jobs):
-            shards += shard.split()
-            in_order += sequences
+        for shard, sequences in map_anywhere(partial(_count, analysis.keeps_order), jobs):
+            shards.extend(shard.split())
+            in_order.extend(sequences)
             advance(shard.height)
     terms = vocabulary.terms()
     sequence = SparseMatrix(in_order, len(terms)) if analysis.keeps_order else None
@@ -104,8 +101,8 @@ def tokenise(
     first = list(islice(batches, 2))
     compiled = find_words.worth_compiling(sum(len(text) for batch in first for text in batch))
     numbering = Numbering if compiled else PlainNumbering
-    job = partial(_tokenise, analysis, numbering, with_gaps)
-    return _Vocabulary(analysis, numbering), ordered_map(job, chain(first, batches))
+    job = partial(_tokenise, analysis.tokens, numbering, with_gaps)
+    return _Vocabulary(analysis, numbering), map_anywhere(job, chain(first, batches))
 
 
 def _encoded(text: Text) -> bytes:
@@ -116,10 +113,10 @@ def _encoded(text: Text) -> bytes:
 
 
 def _tokenise(
-    analysis: Analysis, kind: type[Numbering | PlainNumbering], with_gaps: bool, batch: list[bytes]
+    tokens: bool, kind: type[Numbering | PlainNumbering], with_gaps: bool, batch: list[bytes]
 ) -> _Tokens:
     text = b"\n".join([*batch, PADDING])
-    starts, ends = word_spans(text, analysis.tokens)
+    starts, ends = word_spans(text, tokens)
     numbering = kind()
     numbers = numbering.number_spans(text, starts, ends)
     # Spans are only nearly sorted, but none is out of order across the end of a text.
@@ -149,7 +146,7 @@ class _Vocabulary:
         known = self._words.count
         words = self._words.number_strings(tokens.distinct)
         if self._words.count > len(self._columns):
-            room = (0, self._words.count)
+            room = (0, self._words.count * 3 // 2 - len(self._columns))
             self._columns = np.pad(self._columns, room)
             self._frequencies = np.pad(self._frequencies, room)
         new_terms = Strings.of(self._analysis.terms_of(list(self._words.strings(known))))
@@ -173,8 +170,12 @@ class _Vocabulary:
         best = np.zeros(self._terms.count, np.int64)
         np.maximum.at(best, self._columns[:count] + 1, ranks)
         words = self._words.strings().take(count - 1 - best[1:] % max(count, 1))
-        shown = self._analysis.display(words.lines.tobytes().decode())
-        return Strings.from_lines(np.frombuffer(shown.encode(), np.uint8))
+        shown = (self._analysis.display(block.decode()).encode() for block in words.blocks())
+        return Strings.from_lines(np.frombuffer(b"".join(shown), np.uint8))
+
+
+def _count(keeps_order: bool, job: tuple[Array, Array, Array]) -> tuple[Shard, list[Shard]]:
+    return count_rows(job), _in_order(*job).split() if keeps_order else []
 
 
 def _in_order(words: Array, text_offsets: Array, column_of_word: Array) -> Shard:
@@ -185,6 +186,10 @@ def _in_order(words: Array, text_offsets: Array, column_of_word: Array) -> Shard
 def count_rows(job: tuple[Array, Array, Array]) -> Shard:
     words, text_offsets, column_of_word = job
     size = len(words)
+    if column_of_word.max(initial=0) > _WIDE * len(column_of_word):
+        used, places = np.unique(np.append(column_of_word, np.int32(-1)), return_inverse=True)
+        shard = count_rows((words, text_offsets, places[:-1].astype(np.int32) - 1))
+        return shard._replace(columns=used[1:].take(shard.columns).astype(np.uint32))
     offsets = np.zeros(len(text_offsets), np.int64)
     columns, counts = np.empty(size, np.uint32), np.empty(size, np.float32)
     last_entry = np.zeros(column_of_word.max(initial=0) + 1, np.int32)

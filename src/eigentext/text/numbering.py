@@ -14,6 +14,7 @@ _MIX_HEAD, _MIX_TAIL = np.uint64(0x9E3779B97F4A7C15), np.uint64(0xC2B2AE3D27D4EB
 _HALF = np.uint64(32)
 _KEY_BYTES = 15  # a key holds this much of a string, and its length
 _BATCH = 256
+_LARGE = 1 << 20  # strings; from here on a table saves memory rather than time
 _NEWLINE = 10
 
 
@@ -54,14 +55,16 @@ class Numbering:
     def _grow(self, room: int) -> None:
         if self.count + 1 < len(self._keys):
             size = max(2 * (len(self._lines) + room), 8 * len(self._keys))
-            self._lines = np.concatenate([self._lines, np.empty(size - len(self._lines), np.uint8)])
+            lines, self._lines = self._lines, np.empty(size, np.uint8)
+            self._lines[: len(lines)] = lines
         else:
             known, self.count = self.strings(), 0
-            self._make_table(8 * len(known))
+            self._make_table((8 if len(known) < _LARGE // 4 else 2) * (len(known) + 1))
             self.number_strings(known)
 
     def _make_table(self, capacity: int) -> None:
-        self._slots = np.zeros(1 << (4 * capacity - 1).bit_length(), np.uint32)
+        slots_each = 4 if capacity < _LARGE else 2
+        self._slots = np.zeros(1 << (slots_each * capacity - 1).bit_length(), np.uint32)
         self._keys = np.zeros((capacity, 2), np.uint64)
         self._offsets = np.zeros(capacity + 1, np.int64)
 

@@ -17,7 +17,7 @@ from operator import add
 from typing import Any, TypeVar
 from weakref import WeakKeyDictionary
 
-from eigentext import __version__, progress
+from eigentext import progress
 from eigentext.core.arrays import Array
 from eigentext.core.extras import import_extra
 from eigentext.core.parallel import use_threads
@@ -73,10 +73,11 @@ class Cluster:
                 return ""
 
         self._workers()
+        own = version()
         for worker, found in self._client.run(version, on_error="ignore").items():
-            if found != __version__:
+            if found != own:
                 raise InputError(
-                    f"The worker {worker} needs Eigentext {__version__}, "
+                    f"The worker {worker} needs Eigentext {own}, "
                     f"and has {found or 'none'}. Install it there."
                 )
 

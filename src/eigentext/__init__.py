@@ -63,8 +63,18 @@ if TYPE_CHECKING:
     from eigentext.matching.assignment import assign as assign
     from eigentext.matching.conference import assign_reviewers as assign_reviewers
     from eigentext.matching.experts import experts as experts
+    from eigentext.organize.annotating import annotations as annotations
+    from eigentext.organize.annotating import note as note
+    from eigentext.organize.annotating import tag as tag
+    from eigentext.organize.annotating import untag as untag
+    from eigentext.organize.categories import categorize as categorize
+    from eigentext.organize.categories import mislabelled as mislabelled
     from eigentext.organize.categorizer import Categorizer as Categorizer
     from eigentext.organize.clustering import cluster as cluster
+    from eigentext.organize.dimensions import concepts as concepts
+    from eigentext.organize.layout import document_map as document_map
+    from eigentext.organize.review import Review as Review
+    from eigentext.organize.review import reviews as reviews
     from eigentext.organize.saving import save_fields as save_fields
     from eigentext.prepare.senses import split_senses as split_senses
     from eigentext.prepare.units import find_entities as find_entities
@@ -89,15 +99,18 @@ _MODULES = {
     "Profile": "alerts.profile",
     "Profiles": "alerts.profiles",
     "Query": "search.query",
+    "Review": "organize.review",
     "Rubric": "grading.answers",
     "Space": "space.space",
     "SynonymItem": "grading.synonyms",
     "Webhook": "alerts.webhook",
     "add_with_alerts": "alerts.inbox",
     "affinity": "matching.affinity",
+    "annotations": "organize.annotating",
     "answer_sheet": "grading.sheets",
     "assign": "matching.assignment",
     "assign_reviewers": "matching.conference",
+    "categorize": "organize.categories",
     "check_answers": "grading.answers",
     "check_summaries": "grading.summaries",
     "choose_synonyms": "grading.synonyms",
@@ -106,8 +119,10 @@ _MODULES = {
     "coherence_sheet": "grading.comparison_sheets",
     "compare_pairs": "grading.comparing",
     "compare_to": "grading.comparing",
+    "concepts": "organize.dimensions",
     "confirm_aliases": "explore.variants",
     "discover": "explore.discovery",
+    "document_map": "organize.layout",
     "entity_graph": "explore.graphs",
     "evaluate_pairs": "evaluate.words",
     "evaluate_ratings": "evaluate.words",
@@ -120,13 +135,16 @@ _MODULES = {
     "grade_sheet": "grading.sheets",
     "grow_word_list": "explore.word_lists",
     "heat_map": "grading.comparing",
+    "mislabelled": "organize.categories",
     "name_variants": "explore.variants",
     "nearest_entities": "explore.entities",
+    "note": "organize.annotating",
     "novel_search": "alerts.novelty",
     "predication": "grading.predication",
     "read": "readers.sources",
     "read_next": "grading.reading",
     "reading_sheet": "grading.sheets",
+    "reviews": "organize.review",
     "save_fields": "organize.saving",
     "score_answers": "grading.answers",
     "similarity_matrix": "grading.comparing",
@@ -134,11 +152,13 @@ _MODULES = {
     "split_senses": "prepare.senses",
     "summary_sheet": "grading.sheets",
     "synonym_sheet": "grading.comparison_sheets",
+    "tag": "organize.annotating",
     "textbook_space": "grading.evidence",
     "to_plain": "core.records",
     "trace_sources": "grading.sources",
     "truncated_svd": "linalg.scipy_input",
     "tune": "evaluate.tuning",
+    "untag": "organize.annotating",
     "watch": "alerts.watching",
     "word_senses": "explore.senses",
 }

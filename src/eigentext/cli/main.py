@@ -22,6 +22,15 @@ COMMANDS = {
     "Explore": [
         f"exploring:{name}" for name in ("entities", "graph", "discover", "senses", "variants")
     ],
+    "Organise": [
+        "categorizing:categorize",
+        "categorizing:mislabelled",
+        "clustering:cluster",
+        "clustering:concepts",
+    ],
+    "Review": [
+        f"reviewing:{name}" for name in ("review", "decide", "recall", "tag", "note", "annotations")
+    ],
     "Alert and match": ["assigning:assign"],
     "Compare": [
         f"comparing:{name}" for name in ("compare", "coherence", "synonym_test", "predication")

@@ -169,10 +169,7 @@ class Categorizer:
 
     def _set_targets(self, given: list[Any]) -> None:
         """A column for each label. Where there is one to a text, "none" may have a last one."""
-        lists = [list(item) if _is_list(item) else [item] for item in given]
-        if not all(isinstance(label, Hashable) for own in lists for label in own):
-            raise InputError("A label must be text, a number or a truth value.")
-        lists = [[_plain(label) for label in own if not _is_missing(label)] for own in lists]
+        lists = [*map(label_list, given)]
         self.labels = list(dict.fromkeys(label for own in lists for label in own))
         self._has_negatives = not all(lists)
         if len(self.labels) + self._has_negatives < 2 or not self.labels:
@@ -252,6 +249,16 @@ class Categorizer:
     def _require_fit(self) -> None:
         if "_machines" not in vars(self):
             raise InputError("The categorizer has no examples yet. Call fit(texts, labels) first.")
+
+
+def label_list(labels: Any) -> list[Any]:
+    """One label, several or none, as a list of plain values."""
+    if isinstance(labels, set | frozenset):
+        labels = sorted(labels, key=str)
+    listed = list(labels) if _is_list(labels) else [labels]
+    if not all(isinstance(label, Hashable) for label in listed):
+        raise InputError("A label must be text, a number or a truth value.")
+    return [_plain(label) for label in listed if not _is_missing(label)]
 
 
 def _is_list(labels: Any) -> bool:

@@ -15,7 +15,10 @@ from eigentext.core.parallel import ordered_map, use_threads
 from eigentext.errors import InputError, plural, warn
 from eigentext.linalg.topk import top_k
 from eigentext.organize.kmeans import MOST_AUTO, centred, partition
-from eigentext.organize.naming import telling_terms
+from eigentext.organize.naming import name_of, telling_terms
+from eigentext.organize.saving import Fields
+from eigentext.organize.selection import select
+from eigentext.search.filters import Where
 
 UNCLUSTERED = -1
 _RESTARTS = 6
@@ -23,7 +26,6 @@ _MOST_CHILDREN = 8
 _FEWEST_TO_SPLIT = 40
 _TYPICAL = 12  # documents that a cluster's name is drawn from
 _SHOWN = 5
-_NAME_TERMS = 3
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -65,7 +67,7 @@ class Cluster:
 
     @property
     def name(self) -> str:
-        return ", ".join(self.terms[:_NAME_TERMS])
+        return name_of(self.terms) or "(unclustered)"
 
     @property
     def size(self) -> int:
@@ -99,7 +101,7 @@ class Clustering:
         for top in self.clusters:
             yield from top.walk()
 
-    def fields(self, name: str = "cluster") -> dict[str, dict[str, Any]]:
+    def fields(self, name: str = "cluster") -> Fields:
         """For `save_fields`: the top-level number and name, and the paths at every level."""
         paths: dict[str, list[str]] = {}
         for node in self.walk():
@@ -107,6 +109,16 @@ class Clustering:
                 paths.setdefault(id, []).append(node.path)
         names = {id: top.name for top in self.clusters for id in top.ids}
         return {name: self.labels, f"{name}_name": names, f"{name}_path": paths}
+
+    def rows(self) -> Iterator[dict[str, Any]]:
+        """A flat row for each document, cluster by cluster, most typical first."""
+        deepest = {id: node for node in self.walk() for id in node.ids}
+        for number, top in enumerate(self.clusters, 1):
+            for id in top.ids:
+                part = {"path": deepest[id].path, "path_name": deepest[id].name}
+                yield {"id": id, "cluster": number, "name": top.name, **part}
+        for id in self.unclustered:
+            yield {"id": id, "cluster": UNCLUSTERED, "name": None, "path": None, "path_name": None}
 
 
 class _Node(NamedTuple):
@@ -126,6 +138,7 @@ def cluster(
     n_clusters: int | None = None,
     *,
     ids: Iterable[str] | None = None,
+    where: Where | None = None,
     **options: Any,
 ) -> Clustering:
     """Group documents by subject. The other keywords are those of `ClusterOptions`.
@@ -133,10 +146,12 @@ def cluster(
     Args:
         n_clusters: How many top-level clusters. By default the documents decide.
         ids: Cluster only these documents.
+        where: Cluster only those that meet these conditions.
     """
     chosen = option_tools.parse(ClusterOptions, options)
-    names, vectors = docs.vectors(None if ids is None else dict.fromkeys(ids))
-    vectors = unit_length(vectors)
+    with docs.store.snapshot() as (catalogue, index):
+        names, keys = select(catalogue, index, ids, where)
+    vectors = unit_length(index.document_vectors(keys))
     rows = np.flatnonzero(vectors.any(axis=1))
     if n_clusters is not None:
         option_tools.check_count("n_clusters", n_clusters)

@@ -2,17 +2,17 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any, Self
 
 import numpy as np
 from scipy.sparse import csr_array, vstack
 
-from eigentext.collection.collection import Collection
 from eigentext.core.arrays import Array, Vectors, unit_length
-from eigentext.document import indexed_text
-from eigentext.linalg.products import times
+from eigentext.core.sparse import Shard, SparseMatrix
 from eigentext.space.space import Space
+from eigentext.space.weighting import weigh
+from eigentext.store.index import Index
 from eigentext.text.analysis import Text
 from eigentext.text.counting import count_terms
 
@@ -33,17 +33,10 @@ class Features:
 
     @classmethod
     def of(cls, space: Space, texts: Iterable[Text]) -> Self:
-        weighted = space.weigh(count_terms(texts, space.settings)).matrix
-        blocks = [
-            csr_array(
-                (shard.values, shard.columns.view(np.int32), shard.offsets.astype(np.int32)),
-                shape=(shard.height, weighted.width),
-            )
-            for shard in weighted.shards
-        ]
-        terms = vstack([csr_array((0, weighted.width), dtype=np.float32), *blocks], format="csr")
-        concepts = unit_length(times(weighted, space.model.vectors))
-        return cls(terms, concepts, breadths(space.singular_values))
+        counts = count_terms(texts, space.settings)
+        weighted = space.weigh(counts)
+        concepts = unit_length(space.project(counts, weighted))
+        return cls(_as_scipy(weighted.matrix), concepts, breadths(space.singular_values))
 
     def __len__(self) -> int:
         return len(self.concepts)
@@ -60,10 +53,6 @@ class Features:
         terms = self.terms
         return csr_array((terms.data**2, terms.indices, terms.indptr), shape=terms.shape)
 
-    @cached_property
-    def squared_concepts(self) -> Vectors:
-        return self.concepts**2
-
     @property
     def has_words(self) -> Array:
         mask: Array = np.diff(self.terms.indptr) > 0
@@ -78,9 +67,44 @@ def breadths(singular_values: Array) -> Array:
     return levelled
 
 
-def document_features(docs: Collection) -> tuple[list[str], Features]:
-    """The ids and features of all documents, oldest first."""
-    with docs.store.snapshot() as (catalogue, index):
-        rows = catalogue.texts_of(index.live_keys.tolist())
-        texts = (indexed_text(title, text) for title, text in rows)
-        return catalogue.ids(), Features.of(index.space, texts)
+def stored_features(index: Index, keys: Array) -> Features:
+    """The features of stored documents, from their postings and vectors: no text is read."""
+    if "features" not in index.memo:
+        vectors = unit_length(index.document_vectors(index.live_keys))
+        index.memo["features"] = Features(
+            _stored_terms(index), vectors, breadths(index.space.singular_values)
+        )
+    features: Features = index.memo["features"]
+    if np.array_equal(keys, index.live_keys):
+        return features
+    return features[index.live_keys.searchsorted(keys)]
+
+
+def _stored_terms(index: Index) -> Any:
+    space = index.space
+    parts: list[Shard] = []
+    for segment in index.segments:
+        postings = SparseMatrix([segment.postings], len(segment))
+        counts = SparseMatrix(postings.by_column().split(), postings.height)
+        columns = space.rows_of(segment.terms.strings)
+        parts += counts.map(partial(Shard.renumbered, new_column=columns)).shards
+    terms = _as_scipy(SparseMatrix(parts, len(space.model.weights))).astype(np.float32)
+    if len(index) != len(index.live_keys):  # add up each document's passages
+        rows = np.flatnonzero(index.live)
+        owners = index.live_keys.searchsorted(index.keys[rows])
+        shape = len(index.live_keys), len(index)
+        terms = csr_array((np.ones(len(rows), np.float32), (owners, rows)), shape=shape) @ terms
+    whole = Shard(terms.indptr.astype(np.int64), terms.indices.astype(np.uint32), terms.data)
+    counts = SparseMatrix(whole.split(), terms.shape[1])
+    return _as_scipy(weigh(counts, space.settings.local_weight, space.model.weights).matrix)
+
+
+def _as_scipy(matrix: SparseMatrix) -> Any:
+    blocks = [
+        csr_array(
+            (shard.values, shard.columns.view(np.int32), shard.offsets.astype(np.int32)),
+            shape=(shard.height, matrix.width),
+        )
+        for shard in matrix.shards
+    ]
+    return vstack([csr_array((0, matrix.width), dtype=np.float32), *blocks], format="csr")

@@ -7,6 +7,7 @@ import numpy as np
 from eigentext.core.arrays import Array, reciprocal, unit_length
 from eigentext.core.kernel import Kernel
 from eigentext.organize.features import Features
+from eigentext.space.space import inverse_scaled_norms
 
 # Chosen on the training parts of 20 Newsgroups and Reuters-21578.
 _RIDGE = 0.4  # 1 / 2C
@@ -42,8 +43,7 @@ class Machines(NamedTuple):
         by_concepts = features.concepts @ (self.concept_weights[:-1] * self.concept_scales[:, None])
         scores: Array = (
             by_terms * _inverse_lengths(features.squared_terms, self.term_scales)[:, None]
-            + by_concepts
-            * _inverse_lengths(features.squared_concepts, self.concept_scales)[:, None]
+            + by_concepts * inverse_scaled_norms(features.concepts, self.concept_scales)[:, None]
             + self.concept_weights[-1]
         )
         return scores

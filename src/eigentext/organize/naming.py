@@ -37,6 +37,14 @@ def telling_terms(
         columns, documents = np.unique(columns, return_counts=True)
         scores = space.model.vectors[columns] @ direction * np.sqrt(documents)
         words = [space.model.words[column] for column in columns[top_k(scores, 3 * _TERMS)]]
-        words.sort(key=lambda word: len(word) < 2 or not any(map(str.isalpha, word)))
-        names.append(words[:_TERMS])
+        names.append(readable_first(words)[:_TERMS])
     return names
+
+
+def readable_first(words: list[str]) -> list[str]:
+    """Numbers and single letters go last."""
+    return sorted(words, key=lambda word: not any(map(str.isalpha, word)) or len(word.encode()) < 2)
+
+
+def name_of(terms: list[str]) -> str:
+    return ", ".join(terms[:3])

@@ -11,6 +11,8 @@ from eigentext.store.catalogue import Catalogue
 Fields = Mapping[str, Mapping[str, Any]]
 """For each field's name, its values by document id."""
 
+REVIEWS = "reviews"  # each review keeps its decisions in a field of its name
+_RESERVED = ("id", "title", "text", "source", "tag")
 _RESULTS = "results"  # for each saved result, the names of its fields
 _NAME = re.compile(r"[^\W\d][\w-]*")
 
@@ -31,17 +33,18 @@ def save_fields(docs: Collection, fields: Fields) -> None:
         docs.saved(_RESULTS).write(catalogue.sql, {name: list(fields)}, replace_all=False)
 
 
-def check_names(catalogue: Catalogue, name: str, *more: str) -> None:
-    """Refuse names that a result called `name` may not write to."""
+def check_names(catalogue: Catalogue, name: str, *more: str, replacing: bool = True) -> None:
+    """Refuse names that are taken, unless by the earlier result called `name` that is replaced."""
     if not isinstance(name, str) or not _NAME.fullmatch(name):
         raise InputError(
             f"A field's name takes letters, digits, _ and -, and starts with a letter: {name!r}."
         )
     earlier = catalogue.saved_value(_RESULTS, name) or ()
-    names = [*catalogue.field_names(), "id", "title", "text", "source"]
+    if earlier and not replacing:
+        raise InputError(f"A saved result is called {name!r} already. Choose another name.")
+    reviews = catalogue.sql.execute("SELECT name FROM saved WHERE kind = ?", [REVIEWS])
+    names = [*catalogue.field_names(), *(review for (review,) in reviews), *_RESERVED]
     taken = {known.casefold(): known for known in names if known not in earlier}
     for field in (name, *more):
         if known := taken.get(field.casefold()):
-            raise InputError(
-                f"The documents already have a field {known!r}. Save under another name."
-            )
+            raise InputError(f"The documents already have a field {known!r}. Choose another name.")

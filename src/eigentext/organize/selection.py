@@ -29,9 +29,11 @@ def select(
     return [names[row] for row in np.flatnonzero(wanted).tolist()], keys[wanted]
 
 
-def selected_ids(docs: Collection, where: Where | None = None) -> list[str]:
+def selected_ids(
+    docs: Collection, where: Where | None = None, ids: Iterable[str] | None = None
+) -> list[str]:
     with docs.store.snapshot() as (catalogue, index):
-        return select(catalogue, index, None, where)[0]
+        return select(catalogue, index, ids, where)[0]
 
 
 def titles(docs: Collection, ids: Iterable[str]) -> dict[str, str]:

@@ -29,6 +29,7 @@ if TYPE_CHECKING:
     from eigentext.text.unit_counting import Marked
 
 SHARD_BYTES = 4 << 20
+_FEW_BYTES = 30_000  # a dict numbers so few words sooner than a hash table is set up
 LARGEST_TEXT = 1 << 30  # offsets within a shard are 32-bit
 _WIDE = 50  # columns for each word of a shard, from which it is quicker to number those in use
 
@@ -99,8 +100,10 @@ def tokenise(
     """An empty vocabulary, and the words of each shard, which are to be added to it in order."""
     batches = batches_by_size(map(_encoded, texts), len, SHARD_BYTES)
     first = list(islice(batches, 2))
-    compiled = find_words.worth_compiling(sum(len(text) for batch in first for text in batch))
-    numbering = Numbering if compiled else PlainNumbering
+    size = sum(len(text) for batch in first for text in batch)
+    numbering = (
+        Numbering if size > _FEW_BYTES and find_words.worth_compiling(size) else PlainNumbering
+    )
     job = partial(_tokenise, analysis.tokens, numbering, with_gaps)
     return _Vocabulary(analysis, numbering), map_anywhere(job, chain(first, batches))
 

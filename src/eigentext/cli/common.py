@@ -8,6 +8,7 @@ from cyclopts import Parameter
 
 if TYPE_CHECKING:
     from eigentext.collection.collection import Collection
+    from eigentext.space.space import Space
 
 
 @Parameter(name="*", group="Common")
@@ -29,9 +30,20 @@ class Common:
 
         return Collection.open(self.collection)
 
+    def space(self, path: Path | None) -> "Space":
+        """The space that --space names, or else that of the collection."""
+        from eigentext.space.space import Space
+
+        if path and not path.is_dir():
+            return Space.load(path)
+        return (Common(collection=path) if path else self).open().space
+
 
 COMMON = Common()
 Flag = Annotated[bool, Parameter(negative=())]
+SavedSpace = Annotated[
+    Path | None, Parameter(help="A saved space to use, in place of the collection that -c names.")
+]
 Threads = Annotated[
     int | None, Parameter(help="The most threads to use. The default is every core.")
 ]

@@ -46,12 +46,7 @@ class Knowledge:
         if self.space and (self.background or self.language):
             raise InputError("--space is learned already. Leave out --background and --language.")
         if self.space:
-            is_collection = self.space.is_dir()
-            return (
-                Common(collection=self.space).open().space
-                if is_collection
-                else Space.load(self.space)
-            )
+            return common.space(self.space)
         if not self.background and not self.language:
             if common.collection != COMMON.collection:
                 return common.open().space

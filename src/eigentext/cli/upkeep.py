@@ -2,9 +2,11 @@
 
 from pathlib import Path
 
-from eigentext.cli.common import COMMON, Common, Flag, Threads
+from eigentext.cli.common import COMMON, Common, Flag, SavedSpace, Threads
 from eigentext.cli.output import say, show, show_json, show_table
-from eigentext.errors import InputError, plural
+from eigentext.core.files import refuse_existing
+from eigentext.errors import plural
+from eigentext.space.interchange.formats import Format, Part
 
 _ORIGINS = {
     "own": "trained on these documents",
@@ -68,14 +70,28 @@ def backup(folder: Path, /, *, common: Common = COMMON) -> None:
     _done(common, f"Backed up to {folder}.", path=folder)
 
 
-def export(file: Path, /, *, overwrite: Flag = False, common: Common = COMMON) -> None:
-    """Write all documents, fields and user data out as JSON Lines.
+def export(
+    file: Path,
+    /,
+    *,
+    what: Part | None = None,
+    format: Format | None = None,
+    space: SavedSpace = None,
+    overwrite: Flag = False,
+    common: Common = COMMON,
+) -> None:
+    """Write out the documents with their fields and user data, or vectors or counts.
 
     Args:
-        file: Where the documents go. Any user data goes beside it, in NAME.saved.jsonl.
+        file: Where they go. User data goes beside the documents, in NAME.saved.jsonl.
+        what: The default is what the format suits: documents, term-vectors or counts.
+        format: sv is Semantic Vectors. The names .vec, .npz, .mtx and .csv imply a format.
         overwrite: Replace existing files.
     """
-    files = common.open().export(file, overwrite=overwrite)
+    from eigentext.collection import exporting
+
+    source = common.space(space) if space else common.open()
+    files = exporting.export(source, file, what, format, overwrite)
     _done(common, f"Wrote {' and '.join(map(str, files))}.", files=files)
 
 
@@ -86,8 +102,7 @@ def save_space(file: Path, /, *, overwrite: Flag = False, common: Common = COMMO
         file: Where it goes.
         overwrite: Replace an existing file.
     """
-    if file.exists() and not overwrite:
-        raise InputError(f"{file} exists. Choose another name, or use --overwrite.")
+    refuse_existing([file], overwrite)
     common.open().space.save(file)
     _done(common, f"Wrote {file}.", path=file)
 

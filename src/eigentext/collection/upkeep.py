@@ -11,7 +11,7 @@ import numpy as np
 
 from eigentext import progress
 from eigentext.core import arrayfile
-from eigentext.core.files import StrPath, replacing
+from eigentext.core.files import StrPath, refuse_existing, replacing
 from eigentext.document import Document
 from eigentext.errors import InputError, StorageError, some_of
 from eigentext.store.catalogue import Catalogue
@@ -114,9 +114,7 @@ def export(store: Store, path: StrPath, overwrite: bool) -> list[Path]:
     if documents_file.is_dir():
         documents_file /= "documents.jsonl"
     saved_file = documents_file.with_suffix(".saved.jsonl")
-    for file in (documents_file, saved_file):
-        if file.exists() and not overwrite:
-            raise InputError(f"{file} exists. Choose another name, or use --overwrite.")
+    refuse_existing([documents_file, saved_file], overwrite)
     with store.reading() as catalogue, progress.stage("Exporting", catalogue.count()) as advance:
         with replacing(documents_file) as stream:
             for _, document in catalogue.documents(0, catalogue.manifest().next_key):

@@ -1,12 +1,20 @@
 """Writing files so that a crash leaves the old contents or the new."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import BinaryIO
 
+from eigentext.errors import InputError
+
 StrPath = str | os.PathLike[str]
+
+
+def refuse_existing(paths: Iterable[Path], overwrite: bool) -> None:
+    for path in paths:
+        if path.exists() and not overwrite:
+            raise InputError(f"{path} exists. Choose another name, or use --overwrite.")
 
 
 @contextmanager

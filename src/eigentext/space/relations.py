@@ -84,7 +84,9 @@ def fill_blank(space: Space, pattern: str, n: int = 10) -> list[Neighbor]:
     return [Neighbor(space.model.words[row], float(scores[row])) for row in best]
 
 
-def complete(space: Space, query: str, n: int = 10, product: Product = "offset") -> list[Neighbor]:
+def complete(
+    space: Space, query: str, n: int = 10, *, product: Product = "offset"
+) -> list[Neighbor]:
     """Answer a typed blank: "martin ? king", or an analogy such as "man:king, woman:?"."""
     if ":" not in query:
         return fill_blank(space, query, n)

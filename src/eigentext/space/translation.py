@@ -13,7 +13,7 @@ from eigentext.core.parallel import use_threads
 from eigentext.errors import InputError
 from eigentext.linalg.products import times
 from eigentext.linalg.topk import top_k
-from eigentext.space.space import ROUNDING, Neighbor, Space
+from eigentext.space.space import ROUNDING, Space
 from eigentext.text.counting import count_terms
 
 # A word belongs to each language that uses it at least this often, beside its keenest user.
@@ -33,18 +33,38 @@ class Candidate:
     score: float
 
 
-def translate(space: Space, text: str, to: str, n: int = 10) -> list[Neighbor]:
-    """The n words of one language that best match a word or phrase of any other."""
+@dataclass(frozen=True, slots=True)
+class Counterpart:
+    """A word of one language. `score` is its cosine, lowered if it is much rarer or commoner."""
+
+    term: str
+    score: float
+    language: str
+
+
+def translate(space: Space, text: str, to: str | None = None, n: int = 10) -> list[Counterpart]:
+    """The n words of a language that best match a word or phrase of any other.
+
+    Without `to`, there are n for each language but the one that the text is in.
+    """
     check_count("n", n)
-    wanted = _lexicon(space).members[space.language_number(to)]
+    lexicon = _lexicon(space)
+    if to is None:
+        own = detect_languages(space, [text])
+        targets = [number for number, name in enumerate(space.languages) if name not in own]
+    else:
+        targets = [space.language_number(to)]
     vector = space.known_vectors([text])
-    rows = space.rows_of(count_terms([text], space.settings).terms)
     if not vector.any():
         return []
-    rarest = _lexicon(space).usage[rows[rows >= 0]].min(keepdims=True)
-    scores = _scores(space, vector, rarest)[0, wanted]
-    best = [place for place in top_k(scores, n).tolist() if scores[place] > ROUNDING]
-    return [Neighbor(space.model.words[wanted[place]], float(scores[place])) for place in best]
+    rows = space.rows_of(count_terms([text], space.settings).terms)
+    scores = _scores(space, vector, lexicon.usage[rows[rows >= 0]].min(keepdims=True))[0]
+    return [
+        Counterpart(space.model.words[row], float(scores[row]), space.languages[number])
+        for number in targets
+        for row in lexicon.members[number][top_k(scores[lexicon.members[number]], n)]
+        if scores[row] > ROUNDING
+    ]
 
 
 def counterparts(space: Space, rows: list[int]) -> dict[int, dict[str, float]]:

@@ -40,6 +40,9 @@ def merge_spaces(spaces: Iterable[Space], *, threads: int | None = None) -> Spac
         raise InputError("There are no spaces to merge.")
     for model in models:
         _tallies(model)
+    if len(models) == 1:
+        return Space(models[0])
+    for model in models:
         _check_alike(models[0], model)
     with use_threads(threads):
         return Space(_merged(models))

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, Self, cast
 
 import numpy as np
 
@@ -15,13 +15,8 @@ from eigentext.core.parallel import slices
 from eigentext.core.strings import StringIndex
 from eigentext.errors import InputError, NotFoundError, plural
 from eigentext.linalg.topk import top_k
+from eigentext.space.interchange.formats import Format, VectorFormat, format_named
 from eigentext.space.interchange.naming import settings_for, terms_and_words
-from eigentext.space.interchange.vector_files import (
-    SUFFIXES,
-    VectorFormat,
-    read_vectors,
-    write_vectors,
-)
 from eigentext.space.model import Model
 from eigentext.space.space import Space
 from eigentext.text.analysis import Analysis
@@ -69,15 +64,18 @@ class VectorStore:
     @classmethod
     def read(cls, path: StrPath) -> Self:
         """Read a file of word2vec, GloVe, Semantic Vectors or NumPy, whichever it is."""
+        from eigentext.space.interchange.vector_files import read_vectors
+
         return cls(*read_vectors(Path(path).expanduser()))
 
-    def write(self, path: StrPath, format: VectorFormat | None = None) -> None:
+    def write(self, path: StrPath, format: Format | None = None) -> None:
         """`format` can be left out for the extensions .vec and .npz."""
+        from eigentext.space.interchange.vector_files import write_vectors
+
         path = Path(path).expanduser()
-        chosen = format or SUFFIXES.get(path.suffix.lower())
+        chosen = format or format_named(path)
         options.check_choice("format", chosen, VectorFormat)
-        assert chosen
-        write_vectors(path, self.names, self.vectors, chosen)
+        write_vectors(path, self.names, self.vectors, cast(VectorFormat, chosen))
 
     def to_space(self, **analysis: Any) -> Space:
         """A space with these as its term vectors. The keywords are those of `Analysis`."""

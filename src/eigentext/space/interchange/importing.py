@@ -13,7 +13,7 @@ from eigentext.space.vector_store import VectorStore
 def import_space(path: StrPath, *, threads: int | None = None, **settings: Any) -> Space:
     """Vectors are taken as they are, and counts are trained on. The keywords are `Settings`."""
     path = Path(path).expanduser()
-    if not path.exists():
+    if not path.is_file():
         raise InputError(f"There is no file {path}.")
     if arrayfile.is_array_file(path):
         if settings:

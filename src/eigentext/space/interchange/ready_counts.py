@@ -4,7 +4,7 @@ import io
 from collections.abc import Iterable, Mapping, Sequence
 from numbers import Integral
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any
 
 import numpy as np
 import scipy.io
@@ -16,13 +16,13 @@ from eigentext.core.sparse import Shard, SparseMatrix
 from eigentext.errors import InputError, plural
 from eigentext.linalg.scipy_input import checked_rows
 from eigentext.readers.decoding import decode
-from eigentext.readers.tables import load, read_table, write_table
+from eigentext.readers.tables import csv_text, load, read_table
+from eigentext.space.interchange.formats import CountFormat, name_files
 from eigentext.space.interchange.naming import terms_and_words
 from eigentext.space.settings import Settings
 from eigentext.text.counting import Counts
 
 Vocabulary = Iterable[str] | Mapping[int, str] | Mapping[str, int]
-CountFormat = Literal["matrix-market", "csv"]
 
 _TERM, _DOCUMENT, _COUNT = ("term", "word", "token"), ("document", "doc", "id"), ("count", "n")
 _MOST_TEXTS = 100_000_000
@@ -74,33 +74,37 @@ def _from_pairs(corpus: Iterable[Sequence[tuple[int, float]]], width: int) -> An
     return scipy.sparse.csr_array((values, columns.astype(np.int64), offsets), (len(texts), width))
 
 
-def name_files(path: Path) -> tuple[Path, Path]:
-    """The files that name a Matrix Market file's columns and rows, one to a line."""
-    stem = Path(path.name.removesuffix(".gz").removesuffix(".bz2")).stem
-    return path.with_name(f"{stem}.terms.txt"), path.with_name(f"{stem}.ids.txt")
-
-
-def write_counts(path: Path, ids: list[str], counts: Counts, format: CountFormat) -> None:
+def write_counts(path: Path, ids: list[str], counts: Counts, as_csv: bool) -> None:
     """CSV has a row for each count. Matrix Market has a row per text and a column per term."""
     matrix, words = counts.matrix, list(counts.words)
-    parts = [
-        (shard.per_entry(np.arange(shard.height) + first), shard.columns, shard.values)
+    parts = (
+        (shard.per_entry(np.arange(shard.height) + first), shard.columns, shard.values.astype(int))
         for shard, first in zip(matrix.shards, matrix.first_rows, strict=False)
-    ]
-    rows, columns, values = (
-        np.concatenate([[], *(part[i] for part in parts)]).astype(np.int64) for i in range(3)
     )
-    if format == "csv":
-        cells = zip(rows.tolist(), columns.tolist(), values.tolist(), strict=True)
-        records = ({"document": ids[r], "term": words[c], "count": n} for r, c, n in cells)
-        write_table(path, records, ["document", "term", "count"])
+    if as_csv:
+        names, terms = (_csv_cells(texts) for texts in (ids, words))
+        with replacing(path) as file:
+            is_ascii = all(map(str.isascii, [*names, *terms]))
+            file.write("document,term,count\r\n".encode("ascii" if is_ascii else "utf-8-sig"))
+            for part in parts:
+                cells = zip(*(array.tolist() for array in part), strict=True)
+                file.write(
+                    "".join([f"{names[r]},{terms[c]},{n}\r\n" for r, c, n in cells]).encode()
+                )
         return
+    nothing = (np.zeros(0, int),) * 3
+    rows, columns, values = map(np.concatenate, zip(nothing, *parts, strict=True))
     table = scipy.sparse.coo_array((values, (rows, columns)), (matrix.height, matrix.width))
     with replacing(path) as file:
         scipy.io.mmwrite(file, table, field="real", symmetry="general")  # all that gensim reads
     for names_file, names in zip(name_files(path), (words, ids), strict=True):
         with replacing(names_file) as file:
             file.writelines(f"{' '.join(name.splitlines())}\n".encode() for name in names)
+
+
+def _csv_cells(texts: list[str]) -> list[str]:
+    """Each text quoted, and guarded against being run as a formula, once for all its rows."""
+    return [csv_text([], [text]).removesuffix("\r\n") for text in texts]
 
 
 def read_counts(path: Path, format: CountFormat) -> tuple[Any, list[str]]:

@@ -6,7 +6,6 @@ import zipfile
 import zlib
 from collections.abc import Iterable, Iterator
 from pathlib import Path
-from typing import Literal
 
 import numpy as np
 import orjson
@@ -17,11 +16,10 @@ from eigentext.errors import InputError, plural, warn
 from eigentext.readers.decoding import decode
 from eigentext.readers.limits import MEGABYTE, Allowance, Unreadable
 from eigentext.readers.tables import load
+from eigentext.space.interchange.formats import VectorFormat
 
-VectorFormat = Literal["word2vec", "word2vec-binary", "sv", "sv-binary", "numpy"]
 Named = tuple[list[str], Vectors]
 
-SUFFIXES: dict[str, VectorFormat] = {".vec": "word2vec", ".npz": "numpy"}
 LARGEST = 16_000 * MEGABYTE
 _SV_HEADER = re.compile(r"(?:-vectortype (\w+) )?-dimensions?[ |](\d{1,9})(?: .*)?")
 _WORD2VEC_HEADER = re.compile(rb"(\d{1,12}) (\d{1,9}) *\r?\n")

@@ -80,7 +80,15 @@ if TYPE_CHECKING:
     from eigentext.prepare.units import find_entities as find_entities
     from eigentext.readers.sources import read as read
     from eigentext.search.query import Query as Query
+    from eigentext.space.interchange.importing import import_space as import_space
+    from eigentext.space.relations import analogy as analogy
+    from eigentext.space.relations import complete as complete
     from eigentext.space.space import Space as Space
+    from eigentext.space.translation import detect_languages as detect_languages
+    from eigentext.space.translation import rank_translations as rank_translations
+    from eigentext.space.translation import translate as translate
+    from eigentext.space.updating import merge_spaces as merge_spaces
+    from eigentext.space.vector_store import VectorStore as VectorStore
 
 # Each name is imported on first use, so that a search does not wait for SciPy or scikit-learn.
 _MODULES = {
@@ -103,9 +111,11 @@ _MODULES = {
     "Rubric": "grading.answers",
     "Space": "space.space",
     "SynonymItem": "grading.synonyms",
+    "VectorStore": "space.vector_store",
     "Webhook": "alerts.webhook",
     "add_with_alerts": "alerts.inbox",
     "affinity": "matching.affinity",
+    "analogy": "space.relations",
     "annotations": "organize.annotating",
     "answer_sheet": "grading.sheets",
     "assign": "matching.assignment",
@@ -119,8 +129,10 @@ _MODULES = {
     "coherence_sheet": "grading.comparison_sheets",
     "compare_pairs": "grading.comparing",
     "compare_to": "grading.comparing",
+    "complete": "space.relations",
     "concepts": "organize.dimensions",
     "confirm_aliases": "explore.variants",
+    "detect_languages": "space.translation",
     "discover": "explore.discovery",
     "document_map": "organize.layout",
     "entity_graph": "explore.graphs",
@@ -135,12 +147,15 @@ _MODULES = {
     "grade_sheet": "grading.sheets",
     "grow_word_list": "explore.word_lists",
     "heat_map": "grading.comparing",
+    "import_space": "space.interchange.importing",
+    "merge_spaces": "space.updating",
     "mislabelled": "organize.categories",
     "name_variants": "explore.variants",
     "nearest_entities": "explore.entities",
     "note": "organize.annotating",
     "novel_search": "alerts.novelty",
     "predication": "grading.predication",
+    "rank_translations": "space.translation",
     "read": "readers.sources",
     "read_next": "grading.reading",
     "reading_sheet": "grading.sheets",
@@ -156,6 +171,7 @@ _MODULES = {
     "textbook_space": "grading.evidence",
     "to_plain": "core.records",
     "trace_sources": "grading.sources",
+    "translate": "space.translation",
     "truncated_svd": "linalg.scipy_input",
     "tune": "evaluate.tuning",
     "untag": "organize.annotating",

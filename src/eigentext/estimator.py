@@ -9,6 +9,7 @@ from sklearn.utils.validation import check_is_fitted
 
 from eigentext.core.arrays import Array, Vectors
 from eigentext.core.parallel import use_threads
+from eigentext.errors import InputError
 from eigentext.space.settings import Method, Order, Settings
 from eigentext.space.space import Space, count_for_training
 from eigentext.space.training import train_model
@@ -60,6 +61,13 @@ class LSI(TransformerMixin, BaseEstimator):  # type: ignore[misc]
             self._train(X)
         return self
 
+    def partial_fit(self, X: Iterable[Text], y: object = None) -> Self:
+        """Learn from these texts too. The vectors of earlier texts change."""
+        if not hasattr(self, "space_"):
+            return self.fit(X)
+        self.space_: Space = self.space_.updated(_one_column(X), threads=self.threads)
+        return self
+
     def fit_transform(self, X: Iterable[Text], y: object = None) -> Vectors:
         with use_threads(self.threads):
             counts, weighted = self._train(X)
@@ -67,7 +75,7 @@ class LSI(TransformerMixin, BaseEstimator):  # type: ignore[misc]
 
     def transform(self, X: Iterable[Text]) -> Vectors:
         check_is_fitted(self)
-        return self.space_.encode(X, threads=self.threads)
+        return self.space_.encode(_one_column(X), threads=self.threads)
 
     def get_feature_names_out(self, input_features: object = None) -> Array:
         check_is_fitted(self)
@@ -81,7 +89,17 @@ class LSI(TransformerMixin, BaseEstimator):  # type: ignore[misc]
     def _train(self, texts: Iterable[Text]) -> tuple[Counts, Weighted | None]:
         keywords = self.get_params()
         del keywords["threads"]
-        counts, settings = count_for_training(texts, keywords)
+        counts, settings = count_for_training(_one_column(texts), keywords)
         model, weighted = train_model(counts, settings)
         self.space_ = Space(model)
         return counts, weighted
+
+
+def _one_column(texts: Iterable[Text]) -> Iterable[Text]:
+    """Going through a data frame would give its column names, and no error."""
+    if len(getattr(texts, "shape", ())) > 1:
+        raise InputError(
+            "LSI takes one column of texts, not a table. In a ColumnTransformer, "
+            "write 'text' and not ['text']."
+        )
+    return texts

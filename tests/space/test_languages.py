@@ -75,7 +75,9 @@ def test_an_unseen_form_stands_in_for_its_word():
     assert [*map(lookalikes.row_of, words)] == [0, 3, -1, -1, -1]
 
 
-SENTENCES = st.lists(st.sampled_from(["Oxen eat hay.", "Cod swim!", "Why?\n", "東京。"]), min_size=1)
+SENTENCES = st.lists(
+    st.sampled_from(["Oxen eat hay.", "Cod swim!", "Why?\n", "東京。"]), min_size=1
+)
 
 
 @given(st.dictionaries(st.sampled_from(["en", "fr", "ja"]), SENTENCES.map(" ".join), min_size=2))

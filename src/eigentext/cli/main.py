@@ -19,6 +19,7 @@ from eigentext.errors import EigentextError, EigentextWarning
 COMMANDS = {
     "Start": ["indexing:index", "serving:serve", "demo:demo"],
     "Search": ["searching:search", "searching:similar", "terms:terms"],
+    "Spaces and languages": ["spaces:train", "spaces:import_", "terms:translate", "terms:complete"],
     "Explore": [
         f"exploring:{name}" for name in ("entities", "graph", "discover", "senses", "variants")
     ],

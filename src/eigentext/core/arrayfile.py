@@ -87,7 +87,8 @@ def check_format(path: Path, version: int) -> None:
 
 def _check_magic(path: Path, kind: str, start: bytes) -> None:
     if start != _MAGIC:
-        raise StorageError(f"{path} is not an Eigentext {kind} file.")
+        remedy = " Another tool's vectors need `eigentext import`." * (kind == "space")
+        raise StorageError(f"{path} is not an Eigentext {kind} file.{remedy}")
 
 
 def _parse(path: Path, kind: str, data: mmap.mmap | memoryview, verify: bool) -> Contents:

@@ -13,8 +13,11 @@ from eigentext.core.strings import Strings
 from eigentext.search.bm25 import MOST_TERMS, bm25
 from eigentext.search.clues import Clue, rarity
 from eigentext.search.constants import Constants
+from eigentext.search.plan import Plan
 from eigentext.space.translation import counterparts
 from eigentext.store.index import Index, Postings
+
+_SURE = 0.5  # AND and NOT go by translations that score at least this
 
 
 def bm25_across_languages(index: Index, clues: Sequence[Clue], constants: Constants) -> Array:
@@ -30,6 +33,17 @@ def bm25_across_languages(index: Index, clues: Sequence[Clue], constants: Consta
     matched = sum(clue.weight for clue in widened if len(clue.postings.rows))
     share = matched / (sum(clue.weight for clue in widened) or 1)
     return bm25(index, widened, constants) * np.float32(share)
+
+
+def translated(plan: Plan) -> Plan:
+    """A plan whose operators take a word's surest translations for the word."""
+
+    def widened(clue: Clue) -> Clue:
+        (row,) = plan.index.space.rows_of(Strings.of([clue.term])).tolist()
+        found = counterparts(plan.index.space, [row])[row] if row >= 0 else {}
+        return _widened(plan.index, clue, {term: p for term, p in found.items() if p >= _SURE})
+
+    return plan if plan.is_plain else plan.with_clues(widened)
 
 
 def _widened(index: Index, clue: Clue, translations: dict[str, float]) -> Clue:

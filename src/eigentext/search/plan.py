@@ -1,5 +1,6 @@
 """A query resolved against one state of a collection: its clues, its matches and its concept."""
 
+from collections.abc import Callable
 from functools import reduce
 
 import numpy as np
@@ -8,7 +9,7 @@ from eigentext.core.arrays import Array, Vectors, unit_length
 from eigentext.document import indexed_text
 from eigentext.errors import InputError
 from eigentext.search.aliases import with_aliases
-from eigentext.search.clues import Bag, bag_at, bags_of
+from eigentext.search.clues import Bag, Clue, bag_at, bags_of
 from eigentext.search.concept import Concept
 from eigentext.search.passages import entity_term
 from eigentext.search.query import (
@@ -80,6 +81,13 @@ class Plan:
                 "A query cannot be only NOT, except in keyword mode. Say what to find."
             )
         return self._concept(self.expression, scales)
+
+    def with_clues(self, change: Callable[[Clue], Clue]) -> "Plan":
+        """The same operators over changed clues."""
+        bags = {
+            leaf: Bag([*map(change, bag.clues)], bag.vector) for leaf, bag in self._bags.items()
+        }
+        return Plan(self.index, self.expression, bags)
 
     def matches(self) -> Array | None:
         """A mask of the passages of documents that satisfy the operators, if there are any."""

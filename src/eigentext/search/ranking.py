@@ -51,12 +51,14 @@ class Ranking:
         self._index = index = plan.index
         self._plan, self._mode, self._concept, self._constants = plan, mode, concept, constants
         self._balance = {"concept": 1.0, "keyword": 0.0}.get(mode, constants.balance)
-        scorer = bm25
+        scorer, operators = bm25, plan
         if mode == "hybrid" and index.space.languages:
-            from eigentext.search.across_languages import bm25_across_languages as scorer
+            from eigentext.search.across_languages import bm25_across_languages, translated
+
+            scorer, operators = bm25_across_languages, translated(plan)
         self._keyword = None if mode == "concept" else scorer(index, plan.clues, constants)
         if self._keyword is not None:
-            if (matches := plan.matches()) is not None:
+            if (matches := operators.matches()) is not None:
                 self._keyword = np.where(matches, np.maximum(self._keyword, _BARE_MATCH), 0)
             if mode == "hybrid":
                 self._keyword *= 1 - self._balance
@@ -70,7 +72,7 @@ class Ranking:
                 np.maximum(self._rough, 0, out=self._rough)
                 self._rough *= self._balance
                 self._rough += self._keyword
-        rejected = plan.rejected() if mode == "hybrid" else None
+        rejected = operators.rejected() if mode == "hybrid" else None
         for mask in (allowed, None if rejected is None else ~rejected):
             if mask is not None:
                 self._rough[~mask] = -np.inf

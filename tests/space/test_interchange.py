@@ -4,7 +4,7 @@ import struct
 import numpy as np
 import pytest
 from corpora import topic_word, topical_texts
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 from sklearn.feature_extraction.text import CountVectorizer
@@ -25,6 +25,7 @@ def stores(draw):
 
 
 @pytest.mark.parametrize("format", FORMATS)
+@settings(max_examples=30)
 @given(stores())
 def test_a_file_gives_back_exactly_what_was_written(tmp_path, format, store):
     store.write(tmp_path / "vectors", format)

@@ -75,12 +75,10 @@ def test_an_unseen_form_stands_in_for_its_word():
     assert [*map(lookalikes.row_of, words)] == [0, 3, -1, -1, -1]
 
 
-SENTENCES = st.lists(
-    st.sampled_from(["Oxen eat hay.", "Cod swim!", "Why?\n", "東京。"]), min_size=1
-)
+PARTS = st.lists(st.sampled_from(["Oxen eat hay.", "Cod swim!", "Why?\n", "東京。"]), min_size=1)
 
 
-@given(st.dictionaries(st.sampled_from(["en", "fr", "ja"]), SENTENCES.map(" ".join), min_size=2))
+@given(st.dictionaries(st.sampled_from(["en", "fr", "ja"]), PARTS.map(" ".join), min_size=2))
 def test_cutting_translations_loses_and_reorders_nothing(versions):
     pieces = list(aligned_pieces(versions))
     for language, text in versions.items():
@@ -136,6 +134,6 @@ def test_the_commands_train_index_translate_and_rank(cli, tmp_path):
 def test_a_little_of_hansard_is_enough_to_find_most_mates(data):
     with lzma.open(data / "hansard" / "parallel.jsonl.xz") as lines:
         units = [json.loads(next(lines)) for _ in range(300)]
-    space = et.Space.train_parallel(units[:100], dims=100)
+    space = et.Space.train_parallel(units[:100])
     english, french = (unit_length(space.encode([u[x] for u in units[100:]])) for x in ("en", "fr"))
     assert np.mean((english @ french.T).argmax(axis=1) == np.arange(200)) > 0.9

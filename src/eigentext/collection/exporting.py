@@ -59,12 +59,12 @@ def export(
 
 
 def _usual_part(path: Path, format: Format | None, has_only_terms: bool) -> Part:
-    if has_only_terms or format in get_args(VectorFormat):
+    if has_only_terms or format in get_args(VectorFormat) or path.suffix.lower() == ".bin":
         return "term-vectors"
     if format == "matrix-market":
         return "counts"
-    if format == "csv" or (not format and path.suffix.lower() == ".bin"):
-        raise InputError(f"Say what goes into {path.name} with --what: {', '.join(_FORMATS)}.")
+    if format == "csv":
+        raise InputError(f"Say what goes into {path.name} with --what. Only counts can be CSV.")
     return "documents"
 
 

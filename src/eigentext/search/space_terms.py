@@ -27,7 +27,7 @@ def nearest_in_space(space: Space, query: Query, n: int, dims: int | None = None
         part.expression = leaf
         if (text := part.wanted_text.strip()) in terms:
             own.add(text)
-            return Bag([], terms[text] / space.term_scales)
+            return Bag([], (terms[text] / space.term_scales).astype(np.float32))
         counts = count_terms([text], space.settings)
         own.update(terms.names[row] for row in space.rows_of(counts.terms) if row >= 0)
         return next(bags_of(index, counts))

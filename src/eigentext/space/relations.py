@@ -53,7 +53,9 @@ def analogy(
         target = start @ algebra.tensor_product(firsts, seconds)
     else:
         target = algebra.correlate(start, algebra.convolve(firsts, seconds).sum(axis=0))
-    given = space.rows_of(count_terms(texts, space.settings).terms)
+    # A product recalls the second words of the examples most like the cue, so they may be answers.
+    asked = texts if product == "offset" else [cue, *texts[1::2]]
+    given = space.rows_of(count_terms(asked, space.settings).terms)
     unscaled: Vectors = (target / space.term_scales).astype(np.float32)
     return space.terms_near(unscaled, n, exclude=given[given >= 0])
 

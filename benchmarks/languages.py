@@ -6,13 +6,29 @@
 """
 
 import re
+import tempfile
 from itertools import groupby
+from pathlib import Path
 
 import numpy as np
 from common import arguments, records, row, timed
+from sklearn.decomposition import TruncatedSVD
+from sklearn.feature_extraction.text import TfidfVectorizer
+from sklearn.pipeline import make_pipeline
 
 import eigentext as et
 from eigentext.core.arrays import unit_length
+
+
+class PlainLSI:
+    """The classic method in scikit-learn: an SVD of the translations joined into one text."""
+
+    def __init__(self, units):
+        # Chinese and Japanese go character by character, since they have no spaces.
+        pattern = r"[\u3040-\u9fff]|[^\s\u3040-\u9fff!-/:-@\[-`{-~‘-‟«»。、।،]+"
+        words = TfidfVectorizer(sublinear_tf=True, token_pattern=pattern)
+        steps = make_pipeline(words, TruncatedSVD(min(512, len(units)), random_state=0))
+        self.encode = steps.fit([" ".join(unit.values()) for unit in units]).transform
 
 
 def mates_found(space, test, first, second):
@@ -24,11 +40,39 @@ def mates_found(space, test, first, second):
     return 50 * ((own > scores.max(0)).mean() + (own > scores.max(1)).mean())
 
 
+def searched(space, test, first, second):
+    """Through `search`: mates first for a whole text, and the mean reciprocal rank for 4 words."""
+    rng, whole = np.random.default_rng(0), [unit[first] for unit in test]
+    words = (sorted(set(re.findall(r"\w{5,}", text))) for text in whole)
+    few = [" ".join(rng.permutation(listed)[:4]) for listed in words]
+    source = [{"id": str(i), "text": unit[second]} for i, unit in enumerate(test)]
+    with (
+        tempfile.TemporaryDirectory() as scratch,
+        et.Collection.build(Path(scratch) / "c", source, space=space) as docs,
+    ):
+
+        def reciprocal_ranks(queries, mode):
+            return np.array(
+                [
+                    sum(1 / rank for rank, hit in enumerate(hits, 1) if hit.id == str(i))
+                    for i, hits in enumerate(docs.search_many(queries, mode=mode))
+                ]
+            )
+
+        for mode in ("hybrid", "concept", "keyword"):
+            firsts = 100 * np.mean(reciprocal_ranks(whole, mode) == 1)
+            rank = reciprocal_ranks(few, mode).mean()
+            row(f"  {mode} search, {first} to {second}", f"{firsts:.2f} (4 words: {rank:.3f})", "")
+
+
 def hansard(args):
     units = [{"en": r["en"], "fr": r["fr"]} for r in records(args.data / "hansard", "parallel")]
     train, test = (units[:700], units[700:982]) if args.held_out else (units[:982], units[-1500:])
     seconds, space = timed(lambda: et.Space.train_parallel(train, method=args.method))
     row("hansard", f"{mates_found(space, test, 'en', 'fr'):.2f}", f"{seconds:.1f} s")
+    searched(space, test, "en", "fr")
+    seconds, plain = timed(lambda: PlainLSI(train))
+    row("hansard, plain LSI", f"{mates_found(plain, test, 'en', 'fr'):.2f}", f"{seconds:.1f} s")
 
     def apart(unit):  # French in other letters and digits, so that no word is spelled as in English
         other = {ord("a") + i: 0x561 + i for i in range(26)}
@@ -36,10 +80,10 @@ def hansard(args):
         other |= {ord("0") + i: 0x966 + i for i in range(10)}
         return {"en": unit["en"], "fr": re.sub("['’]", " ", unit["fr"]).translate(other)}
 
-    space = et.Space.train_parallel(map(apart, train), method=args.method)
-    row(
-        "hansard, no shared words", f"{mates_found(space, [*map(apart, test)], 'en', 'fr'):.2f}", ""
-    )
+    train, test = [*map(apart, train)], [*map(apart, test)]
+    spaces = {"": et.Space.train_parallel(train, method=args.method), ", plain": PlainLSI(train)}
+    for name, space in spaces.items():
+        row(f"hansard, no shared words{name}", f"{mates_found(space, test, 'en', 'fr'):.2f}", "")
 
 
 def in_threes(articles, languages):
@@ -58,20 +102,27 @@ def ntrex(args):
         test, train = train[::3], [article for i, article in enumerate(train) if i % 3]
     test = in_threes(test, languages)
 
-    def found(chosen, units=tuple(sentence for article in train for sentence in article)):
-        seconds, space = timed(
-            lambda: et.Space.train_parallel(units, languages=chosen, method=args.method)
-        )
-        return {x: mates_found(space, test, "en", x) for x in chosen[1:]}, f"{seconds:.1f} s"
+    sentences, threes = [one for article in train for one in article], in_threes(train, languages)
 
-    for name, (scores, seconds) in {
-        "ntrex, 25 languages": found(languages),
-        "ntrex, trained on threes": found(languages, in_threes(train, languages)),
+    def trained(chosen, units=sentences):
+        return et.Space.train_parallel(units, languages=chosen, method=args.method)
+
+    def found(space, chosen):
+        return {x: mates_found(space, test, "en", x) for x in chosen[1:]}
+
+    for name, training in {
+        "ntrex, plain LSI on threes": lambda: PlainLSI(threes),
+        "ntrex, trained on threes": lambda: trained(languages, threes),
+        "ntrex, trained on sentences": lambda: trained(languages),
     }.items():
+        seconds, space = timed(training)
+        scores = found(space, languages)
         worst = ", ".join(f"{x} {scores[x]:.1f}" for x in sorted(scores, key=scores.get)[:3])
-        row(name, f"{np.mean([*scores.values()]):.2f} (lowest: {worst})", seconds)
-    together = found(languages[:13])[0]
-    in_pairs = [found(["en", x])[0][x] for x in together]
+        row(name, f"{np.mean([*scores.values()]):.2f} (lowest: {worst})", f"{seconds:.1f} s")
+    for language in ("de", "zh"):
+        searched(space, test, "en", language)
+    together = found(trained(languages[:13]), languages[:13])
+    in_pairs = [found(trained(["en", x]), ["en", x])[x] for x in together]
     row("ntrex, 12 spaces of 2 languages", f"{np.mean(in_pairs):.2f}", "")
     row("ntrex, the same in one of 13", f"{np.mean([*together.values()]):.2f}", "")
 

@@ -75,7 +75,7 @@ def test_feedback_drops_an_unwanted_side_of_a_profile(docs, news):
     profiles = Profiles(docs)
     profiles.save("two", f"{topic_word(0, 0)} {topic_word(1, 0)}")
     assert {match.id for match in Filter(profiles).run(news)} == {"n0", "n1", "n5", "n6"}
-    profiles.save("two", relevant=["0", "5", "10"], irrelevant=["1", "6", "11"])
+    profiles.save("two", like=["0", "5", "10"], unlike=["1", "6", "11"])
     assert {match.id for match in Filter(profiles).run(news)} == {"n0", "n5"}
 
 
@@ -91,7 +91,7 @@ def test_opening_and_saving_refine_until_the_history_is_cleared(docs, profiles):
 
 
 def test_a_profile_is_recalibrated_after_a_rebuild(docs, profiles, news):
-    before = profiles.save("zero", relevant="0")
+    before = profiles.save("zero", like="0")
     docs.rebuild(dims=40)
     after = Profiles(docs)["zero"]
     assert (after.words, after.feedback) == (before.words, before.feedback)
@@ -101,7 +101,7 @@ def test_a_profile_is_recalibrated_after_a_rebuild(docs, profiles, news):
 
 def test_a_profile_whose_only_example_is_removed_says_so(docs, news):
     profiles = Profiles(docs)
-    profiles.save("like", relevant="0")
+    profiles.save("like", like="0")
     docs.remove("0")
     with pytest.warns(EigentextWarning, match="No words or examples are left in like"):
         assert not list(Filter(profiles).run(news))
@@ -120,8 +120,8 @@ def test_users_do_not_see_each_others_profiles(docs, profiles):
     ("keywords", "message"),
     [
         ({"words": "the of"}, "stop words"),
-        ({"relevant": ["nope"]}, "no document"),
-        ({"relevant": "1", "irrelevant": "1"}, "both relevant and irrelevant"),
+        ({"like": ["nope"]}, "no document"),
+        ({"like": "1", "unlike": "1"}, "both relevant and irrelevant"),
         ({"words": "ship", "threshold": 2}, "at most 1"),
     ],
 )

@@ -1,16 +1,19 @@
 """Scoring a stream of documents against saved profiles, without storing it."""
 
 import io
+import sys
 from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import count
-from typing import Any
+from itertools import chain, count
+from pathlib import Path
+from typing import Any, cast
 
 from eigentext.alerts.profile import BATCH_CHARACTERS
 from eigentext.alerts.profiles import Profiles, Sieve
 from eigentext.alerts.repeats import REMEMBERED, find_repeats
 from eigentext.core.batches import batches_by_size
+from eigentext.core.options import parse
 from eigentext.document import Document, indexed_text
 from eigentext.errors import InputError, warn
 from eigentext.readers.decoding import decode
@@ -64,13 +67,22 @@ class Filter:
             self._thresholds[:] = threshold or -float("inf")
         self._holds_back = not repeats and threshold != 0
         self._earlier: deque[tuple[str, str, list[str]]] = deque(maxlen=REMEMBERED)
-        self.held_back = 0
+        self.read = self.matched = self.held_back = 0
 
     def run(self, source: Source, **reading: Any) -> Iterator[Match]:
         """The matches in files, folders or records, in order. The keywords are `ReadOptions`."""
-        documents = read(source, **reading)
-        for batch in batches_by_size(documents, lambda d: len(d.text) + 200, BATCH_CHARACTERS):
-            yield from self.matches(batch)
+        return chain.from_iterable(self.batches(source, **reading))
+
+    def batches(self, source: Source, **reading: Any) -> Iterator[list[Match]]:
+        """`run` a batch at a time. Lines on standard input, which is "-", are not kept waiting."""
+        options, batches = parse(ReadOptions, reading), None
+        if isinstance(source, str | Path) and str(source) == "-":
+            stream = cast(io.BufferedReader, sys.stdin.buffer)
+            batches = arrivals(stream, options) if is_line_by_line(stream, options) else None
+        return map(
+            self.matches,
+            batches or batches_by_size(read(source, **reading), _size, BATCH_CHARACTERS),
+        )
 
     def matches(self, documents: Sequence[Document]) -> list[Match]:
         texts = [indexed_text(document.title, document.text) for document in documents]
@@ -82,7 +94,11 @@ class Filter:
                 numbers, places.tolist(), scores.clip(0).tolist(), strict=True
             )
         ]
-        return self._without_repeats(found, numbers, texts) if found and self._holds_back else found
+        if found and self._holds_back:
+            found = self._without_repeats(found, numbers, texts)
+        self.read += len(documents)
+        self.matched += len(found)
+        return found
 
     def _without_repeats(
         self, found: list[Match], rows: list[int], texts: list[str]
@@ -103,6 +119,10 @@ class Filter:
                 reported.setdefault(row, (match.id, texts[row], []))[2].append(match.profile)
         self._earlier.extend(reported.values())
         return [match for number, match in enumerate(found) if number not in repeats]
+
+
+def _size(document: Document) -> int:
+    return len(document.text) + 200
 
 
 def is_line_by_line(stream: io.BufferedReader, options: ReadOptions) -> bool:

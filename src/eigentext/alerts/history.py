@@ -77,6 +77,9 @@ class History:
         ]
         return sorted(entries, key=lambda entry: entry.time)
 
+    def __len__(self) -> int:
+        return len(self._seen) + len(self._written)
+
     def ids(self) -> list[str]:
         """The stored documents in it, oldest first."""
         return list(self._seen)

@@ -93,8 +93,8 @@ class Profiles:
         *,
         examples: Iterable[str] = (),
         counterexamples: Iterable[str] = (),
-        relevant: Iterable[str] = (),
-        irrelevant: Iterable[str] = (),
+        like: Iterable[str] = (),
+        unlike: Iterable[str] = (),
         threshold: float | Literal["auto"] | None = None,
         rate: float | None = None,
     ) -> SavedProfile:
@@ -104,8 +104,8 @@ class Profiles:
             words: What it is about. They replace its earlier words.
             examples: Texts of the kind wanted, which are added to it.
             counterexamples: Texts that are not wanted.
-            relevant: The ids of stored documents of the kind wanted.
-            irrelevant: The ids of those that are not.
+            like: The ids of stored documents of the kind wanted.
+            unlike: The ids of those that are not.
             threshold: A fixed threshold from 0 to 1, or "auto" to calibrate it again.
             rate: Set the threshold so that about this share of all documents reach it.
         """
@@ -118,10 +118,10 @@ class Profiles:
             definition[own] = list(dict.fromkeys([*definition[own], *given]))
             definition[other] = [text for text in definition[other] if text not in given]
         definition |= _threshold_choice(threshold, rate)
-        judged: dict[str, Signal] = dict.fromkeys(_listed(relevant), "relevant")
-        if both := [id for id in _listed(irrelevant) if id in judged]:
+        judged: dict[str, Signal] = dict.fromkeys(_listed(like), "relevant")
+        if both := [id for id in _listed(unlike) if id in judged]:
             raise InputError(f"Given as both relevant and irrelevant: {some_of(both)}.")
-        judged |= dict.fromkeys(_listed(irrelevant), "irrelevant")
+        judged |= dict.fromkeys(_listed(unlike), "irrelevant")
         with self.docs.store.reading() as catalogue:
             catalogue.keys_of(list(judged))
         self._store({name: definition}, judged)

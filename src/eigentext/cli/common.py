@@ -47,6 +47,9 @@ SavedSpace = Annotated[
 Threads = Annotated[
     int | None, Parameter(help="The most threads to use. The default is every core.")
 ]
+User = Annotated[
+    str, Parameter(env_var="EIGENTEXT_USER", help="Whose profiles, alerts and history to use.")
+]
 
 
 class Flags:

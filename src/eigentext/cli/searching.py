@@ -6,7 +6,7 @@ from typing import Annotated, Any
 
 from cyclopts import Parameter
 
-from eigentext.cli.common import COMMON, Common, Flag, Flags, keywords
+from eigentext.cli.common import COMMON, Common, Flag, Flags, User, keywords
 from eigentext.cli.output import cell_text, say, show, show_json, show_table
 from eigentext.cli.queries import QUERY, QueryFlags, QueryWords, say_what_is_unknown
 from eigentext.core.records import to_plain
@@ -51,6 +51,8 @@ def search(
     asking: QueryFlags = QUERY,
     queries: Annotated[Path | None, Parameter(group="Query")] = None,
     also: Annotated[tuple[Path, ...], Parameter(group="Query")] = (),
+    novel: Annotated[Flag, Parameter(group="Ranking")] = False,
+    user: Annotated[User | None, Parameter(group="Ranking")] = None,
     options: SearchFlags | None = None,
     showing: OutputFlags = _OUTPUT,
     common: Common = COMMON,
@@ -61,12 +63,17 @@ def search(
         words: Words, "a phrase", wild*, field:value, a NEAR/5 b; AND, OR, NOT and brackets.
         queries: Run each query in this file.
         also: Search this collection, or rank this file of another system's results, as well.
+        novel: Put first the hits that add most to what is in your history.
+        user: Whose history that is.
     """
+    if novel and (queries or also or showing.all or showing.count):
+        raise InputError("--novel does not go with --queries, --also, --all or --count.")
     if queries is not None:
         return _search_each(queries, keywords(options), showing, common)
     query = asking.query(words)
     if not also:
-        return _search(query, keywords(options), showing, common)
+        reader = {"user": user} if novel and user else {}
+        return _search(query, keywords(options) | reader, showing, common, novel)
     from eigentext.collection.federation import federated_search
 
     if showing.explain or showing.all or showing.count:
@@ -87,13 +94,20 @@ def similar(
     _search(Query(like=ids), keywords(options), showing, common)
 
 
-def _search(query: Query, options: dict[str, Any], showing: OutputFlags, common: Common) -> None:
+def _search(
+    query: Query, options: dict[str, Any], showing: OutputFlags, common: Common, novel: bool = False
+) -> None:
     docs = common.open()
     if showing.count and options.setdefault("mode", "keyword") != "keyword":
         raise InputError(
             "--count needs --mode keyword: in the other modes every document matches a little."
         )
-    hits = docs.search(query, **options | ({"n": None} if showing.all else {}))
+    if novel:
+        from eigentext.alerts.novelty import novel_search
+
+        hits = novel_search(docs, query, **options)
+    else:
+        hits = docs.search(query, **options | ({"n": None} if showing.all else {}))
     say_what_is_unknown(hits, query)
     if showing.count:
         show([{"count": hits.total}], ["count"], common.json)
@@ -104,7 +118,12 @@ def _search(query: Query, options: dict[str, Any], showing: OutputFlags, common:
         records = [_record(hit, len(hits) <= _MOST_SNIPPETS, showing.explain) for hit in hits]
         if showing.output:
             records = [record | docs[record["id"]].fields | record for record in records]
-        _emit(records, ["score", "id", "title", "group", "page", "snippet"], showing, common)
+        _emit(
+            records,
+            ["score", "novelty", "id", "title", "group", "page", "snippet"],
+            showing,
+            common,
+        )
         if hits.total and hits.total > len(hits) and not options.get("group_by"):
             say(f"{plural(hits.total, 'document')} match. --all gives them all.")
     _show_facets(hits, common.json)
@@ -130,6 +149,7 @@ def _search_each(file: Path, options: dict[str, Any], showing: OutputFlags, comm
 def _record(hit: Hit, with_snippet: bool, explained: bool) -> dict[str, Any]:
     names = ["id", "score", "title", "concept", "keyword"]
     names += ["group", "group_size"] * (hit.group is not None) + ["explanation"] * explained
+    names += ["novelty", "resembles"] * hasattr(hit, "novelty")
     return {
         name: to_plain(getattr(hit, name))
         for name in [*names, *(Hit.COMPUTED if with_snippet else ())]

@@ -85,7 +85,7 @@ def fold_in(index: Index, postings: Postings) -> Vectors:
     # S is for as many texts as the space was trained on.
     scale = (
         step
-        * _global_weight(index, postings)
+        * global_weight(index, postings)
         * min(1, space.model.texts / max(index.live_passages, 1))
     )
     vector: Vectors = column @ index.vectors(rows) * scale * reciprocal(space.singular_values**2)
@@ -96,10 +96,10 @@ def _weighted_vector(index: Index, postings: Postings, count: float) -> Vectors:
     if not len(postings.rows):
         return np.zeros(index.space.dims, np.float32)
     local = float(local_weights(index.space.settings.local_weight, np.array(count)))
-    return local * _global_weight(index, postings) * fold_in(index, postings)
+    return local * global_weight(index, postings) * fold_in(index, postings)
 
 
-def _global_weight(index: Index, postings: Postings) -> float:
+def global_weight(index: Index, postings: Postings) -> float:
     kind, counts = index.space.settings.global_weight, postings.counts
     if kind == "entropy":
         return float(entropy(counts.sum(), counts @ np.log(counts), index.live_passages))

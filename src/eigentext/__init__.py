@@ -67,16 +67,24 @@ if TYPE_CHECKING:
     from eigentext.organize.annotating import note as note
     from eigentext.organize.annotating import tag as tag
     from eigentext.organize.annotating import untag as untag
+    from eigentext.organize.boilerplate import boilerplate as boilerplate
     from eigentext.organize.categories import categorize as categorize
     from eigentext.organize.categories import mislabelled as mislabelled
     from eigentext.organize.categorizer import Categorizer as Categorizer
     from eigentext.organize.clustering import cluster as cluster
+    from eigentext.organize.conversations import conversations as conversations
+    from eigentext.organize.differences import difference as difference
     from eigentext.organize.dimensions import concepts as concepts
+    from eigentext.organize.duplicates import duplicates as duplicates
     from eigentext.organize.layout import document_map as document_map
     from eigentext.organize.review import Review as Review
     from eigentext.organize.review import reviews as reviews
     from eigentext.organize.saving import save_fields as save_fields
+    from eigentext.organize.segments import topic_segments as topic_segments
+    from eigentext.organize.summaries import summarize as summarize
+    from eigentext.organize.topic_threads import topic_thread as topic_thread
     from eigentext.prepare.senses import split_senses as split_senses
+    from eigentext.prepare.topics import segment as segment
     from eigentext.prepare.units import find_entities as find_entities
     from eigentext.readers.sources import read as read
     from eigentext.search.query import Query as Query
@@ -89,6 +97,7 @@ if TYPE_CHECKING:
     from eigentext.space.translation import translate as translate
     from eigentext.space.updating import merge_spaces as merge_spaces
     from eigentext.space.vector_store import VectorStore as VectorStore
+    from eigentext.text.quotations import own_text as own_text
 
 # Each name is imported on first use, so that a search does not wait for SciPy or scikit-learn.
 _MODULES = {
@@ -120,6 +129,7 @@ _MODULES = {
     "answer_sheet": "grading.sheets",
     "assign": "matching.assignment",
     "assign_reviewers": "matching.conference",
+    "boilerplate": "organize.boilerplate",
     "categorize": "organize.categories",
     "check_answers": "grading.answers",
     "check_summaries": "grading.summaries",
@@ -132,9 +142,12 @@ _MODULES = {
     "complete": "space.relations",
     "concepts": "organize.dimensions",
     "confirm_aliases": "explore.variants",
+    "conversations": "organize.conversations",
     "detect_languages": "space.translation",
+    "difference": "organize.differences",
     "discover": "explore.discovery",
     "document_map": "organize.layout",
+    "duplicates": "organize.duplicates",
     "entity_graph": "explore.graphs",
     "evaluate_pairs": "evaluate.words",
     "evaluate_ratings": "evaluate.words",
@@ -154,6 +167,7 @@ _MODULES = {
     "nearest_entities": "explore.entities",
     "note": "organize.annotating",
     "novel_search": "alerts.novelty",
+    "own_text": "text.quotations",
     "predication": "grading.predication",
     "rank_translations": "space.translation",
     "read": "readers.sources",
@@ -162,14 +176,18 @@ _MODULES = {
     "reviews": "organize.review",
     "save_fields": "organize.saving",
     "score_answers": "grading.answers",
+    "segment": "prepare.topics",
     "similarity_matrix": "grading.comparing",
     "source_sheet": "grading.sheets",
     "split_senses": "prepare.senses",
+    "summarize": "organize.summaries",
     "summary_sheet": "grading.sheets",
     "synonym_sheet": "grading.comparison_sheets",
     "tag": "organize.annotating",
     "textbook_space": "grading.evidence",
     "to_plain": "core.records",
+    "topic_segments": "organize.segments",
+    "topic_thread": "organize.topic_threads",
     "trace_sources": "grading.sources",
     "translate": "space.translation",
     "truncated_svd": "linalg.scipy_input",

@@ -28,6 +28,8 @@ COMMANDS = {
         "categorizing:mislabelled",
         "clustering:cluster",
         "clustering:concepts",
+        *(f"repeats:{name}" for name in ("duplicates", "diff", "boilerplate", "conversations")),
+        *(f"summarizing:{name}" for name in ("segment", "thread", "summarize")),
     ],
     "Review": [
         f"reviewing:{name}" for name in ("review", "decide", "recall", "tag", "note", "annotations")

@@ -74,7 +74,7 @@ def count_passages(documents: Iterable[KeyedText], analysis: Settings, split: st
 
     def passage_texts(document: KeyedText) -> Iterator[str]:
         key, title, text, fields = document
-        spans = passage_spans(text, cast(Split, split))
+        spans = passage_spans(text, cast(Split, split), analysis)
         if analysis.field_terms:
             field_terms.add(fields, len(spans))
         titles.extend([title[:LONGEST_REPEATED_TITLE]] * len(spans))

@@ -11,7 +11,8 @@ class BuildOptions:
     """How a collection is indexed. It keeps these for later updates.
 
     Attributes:
-        split: How documents are cut into passages. auto cuts only long ones.
+        split: How documents are cut into passages. auto cuts only long ones; topics cuts
+            wherever the subject changes.
         train_sample: Train the space on this many documents, picked at random, not on all.
     """
 

@@ -12,10 +12,13 @@ from eigentext.core.kernel import Kernel
 from eigentext.core.options import check_share
 from eigentext.core.parallel import ordered_map, slices, use_threads
 from eigentext.core.sparse import Shard
+from eigentext.prepare.boilerplate import own_words, widespread
 from eigentext.prepare.wording import Wording
+from eigentext.space.repeats import fewest_for_boilerplate
 from eigentext.text.shingles import shingles
 
 NEAR = 0.87  # two copies that each have 5% of their words changed still pass
+_OWN_WORDS = 0.6  # the least share that duplicates have in common outside boilerplate
 _HASHES = 96
 _MULTIPLIERS = np.random.default_rng(0).integers(1 << 32, size=_HASHES, dtype=np.uint32) | 1
 _EDGE = np.zeros(1, np.uint32)  # stands before the first word and after the last
@@ -41,17 +44,44 @@ def find_originals(texts: Iterable[str] | Wording, threshold: float = NEAR) -> O
     check_share("threshold", threshold)
     with use_threads():
         wording = texts if isinstance(texts, Wording) else Wording(texts)
-        originals = Originals(np.arange(wording.height), np.ones(wording.height))
         with progress.stage("Comparing"):
-            pairs = _candidates(wording, threshold)
-            for row, own_pairs in groupby(pairs.tolist(), lambda pair: pair[0]):
-                own = word_pairs(wording[row])
-                others = sorted({int(originals.rows[earlier]) for _, earlier in own_pairs})
-                scores = [_resemblance(own, word_pairs(wording[other])) for other in others]
-                if (best := max(scores)) >= threshold:
-                    originals.rows[row] = others[scores.index(best)]
-                    originals.resemblances[row] = best
+            originals = _match(wording, threshold)
+            _part_boilerplate_pairs(wording, originals, threshold)
     return originals
+
+
+def _match(wording: Wording, threshold: float) -> Originals:
+    originals = Originals(np.arange(wording.height), np.ones(wording.height))
+    for row, own_pairs in groupby(_candidates(wording, threshold).tolist(), lambda pair: pair[0]):
+        own = word_pairs(wording[row])
+        others = sorted({int(originals.rows[earlier]) for _, earlier in own_pairs})
+        scores = [_resemblance(own, word_pairs(wording[other])) for other in others]
+        if (best := max(scores)) >= threshold:
+            originals.rows[row] = others[scores.index(best)]
+            originals.resemblances[row] = best
+    return originals
+
+
+def _part_boilerplate_pairs(wording: Wording, originals: Originals, threshold: float) -> None:
+    """Two short messages over one long disclaimer share most words, but say unlike things."""
+    near = np.flatnonzero(originals.resemblances < 1)
+    if not len(near):
+        return
+    families = originals.rows.copy()
+    uses = widespread(wording, families, fewest_for_boilerplate(len(np.unique(families))), 16)
+    parted = {}
+    for row in near[np.isin(families[near], uses.rows)].tolist():
+        own, other = (own_words(wording[each], uses) for each in (row, families[row]))
+        shorter, longer = sorted((own, other), key=len)
+        if np.isin(shorter, longer).sum() < _OWN_WORDS * len(shorter):
+            parted[row] = own if len(own) else wording[row]
+    rows = np.array(list(parted), int)
+    originals.rows[rows], originals.resemblances[rows] = rows, 1
+    among = rows[_match(Wording.of_words(list(parted.values())), threshold).rows]
+    for row, other in np.column_stack([rows, among])[among != rows].tolist():
+        score = _resemblance(word_pairs(wording[row]), word_pairs(wording[other]))
+        if score >= threshold:
+            originals.rows[row], originals.resemblances[row] = other, score
 
 
 def resemblance(first: str, second: str) -> float:

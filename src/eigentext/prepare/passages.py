@@ -4,7 +4,9 @@ import re
 from itertools import pairwise
 from typing import Literal
 
-Split = Literal["auto", "paragraphs", "none"]
+from eigentext.text.analysis import Analysis
+
+Split = Literal["auto", "paragraphs", "topics", "none"]
 
 LONGEST_WHOLE = 6000  # characters, about two pages: up to here a document keeps to one subject
 PASSAGE = 2000
@@ -14,7 +16,9 @@ _BREAKS = ("\f", "\n\n", ".\n", ". ", "。", "\n", " ")
 _PARAGRAPH_BREAK = re.compile(r"(?:\n[^\S\n]*\n|\f)\s*")
 
 
-def passage_spans(text: str, split: Split) -> list[tuple[int, int]]:
+def passage_spans(
+    text: str, split: Split, analysis: Analysis | None = None
+) -> list[tuple[int, int]]:
     """Spans that cover the text from end to end. There is always at least one."""
     bounds = [0, len(text)]
     if split == "none":
@@ -22,6 +26,10 @@ def passage_spans(text: str, split: Split) -> list[tuple[int, int]]:
     if split == "paragraphs":
         start, end = len(text) - len(text.lstrip()), len(text.rstrip())
         bounds[1:1] = [match.end() for match in _PARAGRAPH_BREAK.finditer(text, start, end)]
+    if split == "topics":
+        from eigentext.prepare.topics import topic_starts
+
+        bounds[1:1] = topic_starts(text, analysis or Analysis())
     return [span for start, end in pairwise(bounds) for span in _limit_length(text, start, end)]
 
 

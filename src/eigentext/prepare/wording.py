@@ -2,7 +2,7 @@
 
 import unicodedata
 from collections.abc import Iterable
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 
@@ -27,6 +27,17 @@ class Wording(SparseMatrix):
             for shard in ordered_map(_hashed, batches_by_size(texts, len, _SHARD_CHARACTERS)):
                 shards.append(shard)
                 advance(shard.height)
+        self._hold(shards)
+
+    @classmethod
+    def of_words(cls, rows: list[Array]) -> Self:
+        """From words that are hashed already."""
+        wording, words = cls([]), np.concatenate([np.zeros(0, np.uint32), *rows])
+        whole = Shard(offsets_of(list(map(len, rows))), words, np.broadcast_to(True, len(words)))
+        wording._hold(whole.split())
+        return wording
+
+    def _hold(self, shards: list[Shard]) -> None:
         super().__init__(shards, 1 << 32)
         self.lengths = np.concatenate([np.zeros(0, int), *(np.diff(s.offsets) for s in shards)])
 

@@ -117,6 +117,13 @@ class Catalogue:
         query = f"SELECT key, id, title FROM documents WHERE key {_AMONG}"
         return {key: (id, title) for key, id, title in self.sql.execute(query, [json.dumps(keys)])}
 
+    def headers(self, keys: list[int] | None = None) -> list[tuple[int, str, str, str]]:
+        """The key, id, title and own fields, as JSON, of some documents or of all, by key."""
+        query, values = "SELECT key, id, title, fields FROM committed", []
+        if keys is not None:
+            query, values = f"{query} WHERE key {_AMONG}", [json.dumps(keys)]
+        return self.sql.execute(f"{query} ORDER BY key", values).fetchall()
+
     def ids(self) -> list[str]:
         """In order of their keys."""
         return [id for (id,) in self.sql.execute("SELECT id FROM committed ORDER BY key")]

@@ -34,7 +34,11 @@ COMMANDS = {
     "Review": [
         f"reviewing:{name}" for name in ("review", "decide", "recall", "tag", "note", "annotations")
     ],
-    "Alert and match": ["assigning:assign"],
+    "Alert and match": [
+        *(f"alerting:{name}" for name in ("profile", "filter_", "watch", "alerts", "history")),
+        "experts:experts",
+        "assigning:assign",
+    ],
     "Compare": [
         f"comparing:{name}" for name in ("compare", "coherence", "synonym_test", "predication")
     ],

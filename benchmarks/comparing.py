@@ -47,7 +47,10 @@ def documents(data, wikipedia):
     pairs, ratings = rated(data / "lee" / "pairs.tsv")
     pairs = [(texts[first], texts[second]) for first, second in pairs]
     row("lee, r, space from", *MEASURES, "scikit-learn")
-    for name, own in (("background", background), ("background + 50", [*background, *texts.values()])):
+    for name, own in (
+        ("background", background),
+        ("background + 50", [*background, *texts.values()]),
+    ):
         space = et.Space.train(own)
         found = [ours(space, pairs, **options) for options in MEASURES.values()]
         found.append(cosines(lsa(own, 200), pairs))

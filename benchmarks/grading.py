@@ -1,5 +1,7 @@
 """Agreement with people's marks: essays, short answers and summaries."""
 
+import re
+
 import numpy as np
 from common import arguments, records, row, timed
 from scipy.stats import pearsonr
@@ -11,6 +13,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import Normalizer
 
 import eigentext as et
+from eigentext.text.sentences import sentences
 
 
 def grouped(items, key):
@@ -108,12 +111,12 @@ def few_graded(data, draws=10, size=200):
         row(count, *np.mean(kappas, axis=0))
 
 
-def flags(data, count=100):
+def flags(data, most_graded, count=100):
     """Real essays of the first fold, and the best of them spoiled in each way."""
     prompts, found = grouped(records(data / "asap", "essays"), "prompt"), {}
-    rng = np.random.default_rng(0)
+    rng, news = np.random.default_rng(0), column(records(data / "lee", "background"), "text")
     for prompt, own in prompts.items():
-        train = [essay for essay in own if essay["fold"]]
+        train = [essay for essay in own if essay["fold"]][:most_graded]
         test = [essay for essay in own if not essay["fold"]]
         best = column(sorted(test, key=lambda essay: -essay["score"])[:count], "text")
         graded, scores = column(train, "text"), column(train, "score")
@@ -124,9 +127,11 @@ def flags(data, count=100):
         kinds = {
             "real essays": column(test, "text"),
             "on another prompt": others,
-            "copied from a graded one": graded[:count],
+            "news stories": news[:count],
+            "copied from a graded one": graded[1:count],
             "written out twice": [f"{text} {text}" for text in best],
             "padded with another": [f"{a} {b}" for a, b in zip(best, others, strict=True)],
+            "padded with news": [f"{a} {b}" for a, b in zip(best, news, strict=False)],
             "words shuffled": [" ".join(rng.permutation(text.split())) for text in best],
             "keyword list": [
                 ", ".join(rng.permutation(space.vocabulary[:300])[:200]) for _ in best
@@ -138,7 +143,12 @@ def flags(data, count=100):
                 (bool(one.flags), one.score > high, one.unflagged > high)
                 for one in grader.grade(texts)
             )
-    row("essays", "flagged", "mark above the upper quartile", "the same without flags")
+    row(
+        f"with {most_graded or 'all'} graded",
+        "flagged",
+        "mark above the upper quartile",
+        "the same without flags",
+    )
     for kind, outcomes in found.items():
         row(kind, *np.mean(outcomes, axis=0))
 
@@ -159,6 +169,11 @@ def short_answers(data, wikipedia):
     }
     sheet = et.answer_sheet(et.Background(), answers, rubrics)
     row("ours, given the question too", r(column(sheet.rows, "score"), scores))
+    alone = {}
+    for id, own in grouped(answers, "question").items():
+        rows = et.answer_sheet(et.Background(), own, {id: rubrics[id]}).rows
+        alone |= {one["id"]: one["score"] for one in rows}
+    row("the same, space from one class", r([alone[one["_id"]] for one in answers], scores))
     model = lsa(known)
     cosines = model.transform(texts) * model.transform([own[0] for own in references])
     row("LSA", r(cosines.sum(axis=1), scores))
@@ -168,6 +183,48 @@ def short_answers(data, wikipedia):
         [{**ours, "mark": mark} for ours, mark in zip(sheet.rows, scores, strict=True)], "verdict"
     ).items():
         row(verdict, len(rows), float(np.mean(column(rows, "mark"))))
+    negations(spaces["the answers"], [one["references"][0] for one in questions.values()])
+
+
+def negations(space, references):
+    """Each reference answer, denied in two ways."""
+    ways = {
+        "not after the first auxiliary": lambda text: re.sub(
+            r"\b(is|are|can|does|do|will|has|have)\b", r"\1 not", text, count=1
+        ),
+        "It is not true that": lambda text: f"It is not true that {text}",
+    }
+    row("denied by", "answers", "still right")
+    for name, deny in ways.items():
+        verdicts = [
+            et.check_answers(space, [deny(text)], et.Rubric([text]))[0].verdict
+            for text in references
+            if deny(text) != text
+        ]
+        row(name, len(verdicts), sum(v in ("right", "probably right") for v in verdicts))
+
+
+def tracing(data, count=200):
+    """Real summaries, each with a last sentence taken from a summary of another source."""
+    sources = {one["_id"]: one["text"] for one in records(data / "commonlit", "sources")}
+    groups = grouped(records(data / "commonlit", "summaries"), "source")
+    texts = {id: column(own, "text")[:count] for id, own in groups.items()}
+    space = et.textbook_space(
+        {"text": t} for own in (sources.values(), *texts.values()) for t in own
+    )
+    real, planted, traced = [], [], []
+    for id, other in zip(texts, np.roll(list(texts), 1), strict=True):
+        pairs = zip(texts[id], texts[other], strict=True)
+        spoiled = [f"{own}\n\n{sentences(foreign)[0]}" for own, foreign in pairs]
+        for feedback in et.check_summaries(space, spoiled, sources[id]):
+            *own, last = (one.problem == "irrelevant" for one in feedback.sentences)
+            real += own
+            planted.append(last)
+        for essay in et.trace_sources(space, texts[id], sources):
+            traced += [(one.source == id, not one.source) for one in essay.sentences]
+    row("called irrelevant: planted, real", np.mean(planted), np.mean(real))
+    right, none = np.mean(traced, axis=0)
+    row("traced to its source, to none, to another", right, none, 1 - right - none)
 
 
 def summaries(data):
@@ -187,14 +244,15 @@ def summaries(data):
 
 
 if __name__ == "__main__":
-    options = arguments(__doc__, only="essays,few,flags,answers,summaries", wikipedia="")
+    options = arguments(__doc__, only="essays,few,flags,answers,summaries,tracing", wikipedia="")
     outside = {"Wikipedia": et.Space.load(options.wikipedia)} if options.wikipedia else {}
     parts = {
         "essays": essays,
         "few": few_graded,
-        "flags": flags,
+        "flags": lambda data: [flags(data, most) for most in (20, None)],
         "answers": lambda data: short_answers(data, outside),
         "summaries": summaries,
+        "tracing": tracing,
     }
     for part in options.only.split(","):
         parts[part](options.data)

@@ -19,7 +19,7 @@ from eigentext.cli.sheets import (
     protect,
 )
 from eigentext.document import indexed_text
-from eigentext.errors import InputError
+from eigentext.errors import InputError, some_of
 from eigentext.grading import comparing
 from eigentext.grading import comparison_sheets as sheets
 from eigentext.grading.options import CompareOptions
@@ -164,7 +164,10 @@ def _stored(ids: Iterable[str], common: Common) -> dict[str, str]:
     if not Folder(common.collection).holds_collection():
         return {}
     docs = common.open()
-    return {id: indexed_text(docs[id].title, docs[id].text) for id in ids if id in docs}
+    found = {id: indexed_text(docs[id].title, docs[id].text) for id in ids if id in docs}
+    if words := sorted(id for id in found if id.isalpha()):
+        say(f"Taken as the ids of documents, not as words: {some_of(words)}.")
+    return found
 
 
 def _by_label(items: Iterable[str], by_id: dict[str, str]) -> dict[str, str]:

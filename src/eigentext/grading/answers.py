@@ -16,7 +16,7 @@ from eigentext.grading.statements import Statement, compare_claims, knows_negati
 from eigentext.grading.texts import Texts, excerpt, named, sentence
 from eigentext.space.space import Space
 
-Verdict = Literal["right", "probably right", "partly right", "misconception", "negated", "wrong"]
+Verdict = Literal["right", "probably right", "partly right", "misconception", "negated", "no match"]
 
 LONGEST_ANSWER = 50_000  # characters
 _COVERED = 0.6
@@ -306,7 +306,7 @@ def _verdict(points: list[_Match], made: list[bool], holds_error: bool) -> Verdi
         return "negated"
     if all(made):
         return "right" if all(match.exact >= _SURE for match in points) else "probably right"
-    return "partly right" if any(match.coverage >= _PARTLY for match in points) else "wrong"
+    return "partly right" if any(match.coverage >= _PARTLY for match in points) else "no match"
 
 
 def _explain(point: Point, match: _Match, is_made: bool) -> str:

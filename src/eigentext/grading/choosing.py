@@ -10,10 +10,12 @@ from eigentext.core.parallel import use_threads
 from eigentext.errors import plural
 from eigentext.grading.likeness import NOISE, Likeness
 from eigentext.grading.prose import Prose
+from eigentext.grading.screening import Screen
 from eigentext.grading.texts import Texts, named, sentence
 from eigentext.space.space import Space
 
 _MOST_CANDIDATES = 2000
+_FEWEST_SCREENED = 10
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,6 +44,14 @@ def grade_first(
     done = set(graded)
     with use_threads():
         essays = Prose([found[row] for row in rows], space.settings)
+        if len(rows) >= _FEWEST_SCREENED:
+            # An odd essay is the most uncertain, but its mark says nothing about the others.
+            names = [ids[row] for row in rows]
+            flags = Screen(essays, Prose([], space.settings), names).flags(essays, names, True)
+            odd = [any(flag.kind != "copied" for flag in own) for own in flags]
+            if any(odd) and not all(odd):
+                rows = rows[~np.array(odd)]
+                essays = Prose([found[row] for row in rows], space.settings)
         doubt = Likeness(space, essays).among_the_set() + 1  # the mean is unknown too
         is_open = np.array([ids[row] not in done for row in rows])
         known = doubt[~is_open]

@@ -12,6 +12,7 @@ from eigentext.core.arrays import Array
 from eigentext.core.parallel import slices, use_threads
 from eigentext.errors import InputError, plural, some_of, warn
 from eigentext.grading.agreement import FEWEST_TO_TRUST, Agreement, agreement
+from eigentext.grading.key_words import KeyWords
 from eigentext.grading.likeness import NOISE, Likeness
 from eigentext.grading.prose import Prose
 from eigentext.grading.scale import Mark, Scale, shown
@@ -95,6 +96,7 @@ class Grader:
             )
             self._likeness = Likeness(self.space, essays)
             self._regress(self._likeness.among_the_set())
+        self._essays, self._key_words = essays, KeyWords(essays, self._values)
         self._usual_words = int(np.median(essays.sizes))
         self.agreement = agreement(self._values, self._scale.rounded(self._held_out), self._scale)
         if not self._screen.has_topic:
@@ -128,23 +130,21 @@ class Grader:
 
     def _grade(self, ids: list[str], found: list[str], are_graded: bool) -> list[Grade]:
         with use_threads(), progress.stage("Grading", len(found)) as advance:
-            essays = Prose(found, self.space.settings)
+            essays = self._essays if are_graded else Prose(found, self.space.settings)
+            remarks = self._key_words.remarks(essays)
             flags = self._screen.flags(essays, ids, are_graded)
-            traits = self._likeness.traits_of(essays)
+            traits = self._likeness.traits if are_graded else self._likeness.traits_of(essays)
             own = self._likeness.to_itself(self._likeness.traits)
             grades = []
             for rows in slices(len(found), _BLOCK):
-                style = self._likeness.in_style(traits[rows])
-                content = self._likeness.in_content(traits[rows])
-                nearness = 2 * (style + content) - own  # the distance, but for a constant and sign
+                likeness = self._likeness.to_the_set(traits[rows])
+                nearness = 2 * likeness - own  # the distance, but for a constant and sign
                 if are_graded:
                     np.fill_diagonal(nearness[:, rows], -np.inf)
-                    np.fill_diagonal(content[:, rows], 0)
-                from_content = self._stretch * (content @ self._weights)
-                raw = self._base + self._stretch * (style @ self._weights) + from_content
+                raw = self._base + self._stretch * (likeness @ self._weights)
                 values = self._held_out[rows] if are_graded else raw
                 grades += self._explained(
-                    ids[rows], values, from_content, nearness, flags[rows], essays.sizes[rows]
+                    ids[rows], values, remarks[rows], nearness, flags[rows], essays.sizes[rows]
                 )
                 advance(len(values))
         return grades
@@ -173,7 +173,7 @@ class Grader:
         self,
         ids: list[str],
         values: Array,
-        from_content: Array,
+        remarks: list[str],
         nearness: Array,
         flags: list[list[Flag]],
         sizes: Array,
@@ -181,20 +181,18 @@ class Grader:
         scale = self._scale
         values = np.where(sizes > 0, values, scale.lowest)
         plain, held = scale.marks(scale.rounded(values)), scale.marks(self._held_low(values))
-        teacher, spread = scale.marks(self._values), self._values.std()
+        teacher = scale.marks(self._values)
         grades = []
         for row, id in enumerate(ids):
             places = top_k(nearness[row], min(_NEAREST, len(teacher) - 1))
             nearest = [Example(self._ids[place], teacher[place]) for place in places]
-            lean = from_content[row] / spread
-            like = "higher" if lean > 0.15 else "lower" if lean < -0.15 else "middling"
             reason = sentence(
                 *(f"{flag.kind}: {flag.detail}" for flag in flags[row]),
                 f"without that it would get {shown(plain[row])}"
                 if flags[row] and self._hold_flagged and held[row] != plain[row]
                 else "",
                 f"{plural(int(sizes[row]), 'word')}, where {self._usual_words:,} is usual",
-                f"its content is that of the {like} marks" if sizes[row] else "",
+                remarks[row] if sizes[row] else "",
                 "most like " + ", ".join(f"{near.id} ({shown(near.score)})" for near in nearest),
             )
             score = held[row] if flags[row] and self._hold_flagged else plain[row]

@@ -56,20 +56,23 @@ class Likeness:
     def traits_of(self, essays: Prose) -> Traits:
         return self._relative(*self._measure(essays))
 
-    def in_style(self, traits: Traits) -> Array:
+    def to_the_set(self, traits: Traits) -> Array:
         """A row for each of `traits` and a column for each essay of the set."""
+        return np.asarray(self._in_style(traits) + self._in_content(traits))
+
+    def _in_style(self, traits: Traits) -> Array:
         theirs, ours = traits.style, self.traits.style
         products = theirs @ ours.T
         distances = (theirs**2).sum(axis=1)[:, None] + (ours**2).sum(axis=1) - 2 * products
         return np.asarray(_STYLE_TREND * products + _STYLE_SHAPE * np.exp(-distances / 2))
 
-    def in_content(self, traits: Traits) -> Array:
+    def _in_content(self, traits: Traits) -> Array:
         ours = self.traits
         wording = traits.common @ ours.common.T + (traits.rare @ ours.rare.T).toarray()
         return np.asarray(_MEANING * (traits.meaning @ ours.meaning.T) + _WORDING * wording)
 
     def among_the_set(self) -> Array:
-        return np.add(self.in_style(self.traits), self.in_content(self.traits), dtype=float)
+        return self.to_the_set(self.traits).astype(float)
 
     @staticmethod
     def to_itself(traits: Traits) -> Array:

@@ -11,12 +11,12 @@ class CompareOptions:
     Attributes:
         dims: Use only this many leading dimensions.
         geometry: terms and documents give the classic cosines. auto takes terms for two words,
-            and for texts also counts the words that they share.
+            and for texts also counts the words that they share. keyword counts those alone.
         drop_first: Leave out the first dimension, which mostly reflects how common words are.
     """
 
     dims: int | None = None
-    geometry: Literal["auto", "terms", "documents"] = "auto"
+    geometry: Literal["auto", "terms", "documents", "keyword"] = "auto"
     drop_first: bool = False
 
 

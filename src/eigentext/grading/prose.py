@@ -37,7 +37,10 @@ class Prose:
         self.sizes = np.diff(self.offsets)
         self.rows = np.repeat(np.arange(len(texts)), self.sizes)
         self.words = _hashes(folded)[numbers]
-        self.terms = _hashes(analysis.terms_of(spellings))[numbers]
+        self._spellings, self._numbers = spellings, numbers
+        self._spelled_terms = _hashes(analysis.terms_of(spellings))
+        self.terms = self._spelled_terms[numbers]
+        self._runs: dict[int, tuple[Array, Array]] = {}
         self.letters = np.array([len(word) for word in folded], np.int32)[numbers]
 
     def __len__(self) -> int:
@@ -50,8 +53,10 @@ class Prose:
         return places, hashes[places]
 
     def distinct_runs(self, size: int) -> tuple[Array, Array]:
-        places, hashes = self.runs(size)
-        return distinct(self.rows[places], hashes)
+        if size not in self._runs:
+            places, hashes = self.runs(size)
+            self._runs[size] = distinct(self.rows[places], hashes)
+        return self._runs[size]
 
     def reversed_pairs(self) -> tuple[Array, Array]:
         """`distinct_runs(2)` of the texts read backwards."""
@@ -59,8 +64,22 @@ class Prose:
         places = np.flatnonzero(np.diff(self.rows) == 0)
         return distinct(self.rows[places], pairs[places])
 
+    def has_pairs(self, rows: Array, pairs: Array) -> Array:
+        """Whether each of these word pairs is in the text of its row."""
+        own = np.append(_keys(*self.distinct_runs(2)), np.iinfo(np.int64).max)
+        wanted = _keys(rows, pairs)
+        return np.asarray(own[own.searchsorted(wanted)] == wanted)
+
     def distinct_terms(self) -> tuple[Array, Array]:
         return distinct(self.rows[self.terms > 0], self.terms[self.terms > 0])
+
+    def term_counts(self, tally: "Tally") -> Array:
+        """`tally[terms]`, looked up once for each spelling."""
+        return np.asarray(tally[self._spelled_terms][self._numbers])
+
+    def spelling_of(self, term: int) -> str:
+        """The commonest way that a term is written."""
+        return self._spellings[np.bincount(self._numbers[self.terms == term]).argmax()].lower()
 
     def repeats(self, size: int) -> Array:
         """Whether each word is in a run of `size` words that its text has had before."""

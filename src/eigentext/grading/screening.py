@@ -6,6 +6,7 @@ essays show, so that a kind of writing that repeats or quotes by nature is not f
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Literal
 
 import numpy as np
@@ -20,14 +21,16 @@ _SHORTEST_COPY = 20  # words; shorter texts can be the same by chance
 _SHORTEST_JUMBLE = 60
 _SHORTEST_WITH_CORE = 120
 _LIST_WINDOW = 16  # words in a row with at most one stop word
-_TOPIC_WINDOW = 60
+_ON_TOPIC = 0.6  # of the usual; a stretch whose terms are less topical on average strays
+_SHALLOWEST_STRAY = 5  # usual terms' worth
+_SHORTEST_PADDING = 60
 _TERMS_OF_DOUBT = 10  # a short essay is taken to have this many more, of the usual kind
 _STOCK = 3  # graded essays; wording that so many share is a quotation or a set phrase
 _FLOORS = {
     "repeated": 0.35,
     "listed": 0.25,
     "jumbled": 0.75,
-    "strayed": 0.35,
+    "strayed": 0.15,
     "off-topic": 0.4,
     "coreless": 0.8,
     "copied": 0.5,
@@ -56,13 +59,13 @@ class Screen:
         self.has_topic = self._terms.counts.max(initial=0) > max(len(graded) / 2, 1)
         topical, terms = graded.total(self._topical(graded, 1)), graded.total(graded.terms > 0)
         self._usual_by_term = self.has_topic * float(np.median(topical / terms.clip(1)))
-        self._usual_by_word = self.has_topic * float(np.median(topical / graded.sizes.clip(1)))
         self._doubt = min(_TERMS_OF_DOUBT, float(np.median(terms)) / 4)
         order = self._order(graded, 1)
         self._usual_order = float(np.median(order))
         self._uses = Tally(graded.terms[graded.terms > 0])
         self._usual_core = self.has_topic * float(np.median(self._core(graded)))
-        shares = self._shares(graded, 1)
+        self._deepest_stray = max(_SHALLOWEST_STRAY, _far_out(self._strays(graded, 1)[0]))
+        shares = self._shares(graded, 1, order)
         shares["copied"] = self._copied(graded, np.zeros(len(graded), bool), 1)[0]
         self._limits = {name: max(_FLOORS[name], _far_out(shares[name])) for name in shares}
         # These are shortfalls from the median, which cannot pass 1 however wide the spread.
@@ -71,7 +74,7 @@ class Screen:
 
     def flags(self, essays: Prose, ids: Sequence[str], are_graded: bool) -> list[list[Flag]]:
         own = int(are_graded)  # what each essay has itself added to the tallies
-        shares = self._shares(essays, own)
+        shares = self._shares(essays, own, self._order(essays, own))
         flags: list[list[Flag]] = [[] for _ in ids]
 
         def flag(test: str, kind: Kind, detail: str) -> None:
@@ -87,7 +90,7 @@ class Screen:
         flag("off-topic", "off-topic", "it has few of the words that the graded essays share")
         flag("coreless", "off-topic", "it hardly uses the key words of the graded essays")
         flag("strayed", "padded", "{:.0%} of it strays from the topic")
-        for row in np.flatnonzero(essays.sizes > 2 * self._graded.sizes.max() + _TOPIC_WINDOW):
+        for row in np.flatnonzero(essays.sizes > 2 * self._graded.sizes.max() + _SHORTEST_PADDING):
             if not flags[row]:
                 flags[row].append(Flag("padded", "it is over twice as long as any graded essay"))
         # An essay is not blamed for another that took it and padded it.
@@ -99,38 +102,50 @@ class Screen:
             flags[row].append(Flag("copied", detail))
         return flags
 
-    def _shares(self, essays: Prose, own: int) -> dict[str, Array]:
-        topical, order = self._topical(essays, own), self._order(essays, own)
+    def _shares(self, essays: Prose, own: int, order: Array) -> dict[str, Array]:
+        topical, (depths, strayed) = self._topical(essays, own), self._strays(essays, own)
         expected = self._usual_by_term * essays.total(essays.terms > 0)
         doubt = self._usual_by_term * self._doubt * (essays.total(topical) > 0)
         can_be_jumbled = (essays.sizes >= _SHORTEST_JUMBLE) & (self._usual_order > 0.05)
         off_topic = (expected - essays.total(topical)) * reciprocal(expected + doubt)
         # Some writers merely avoid the obvious word, so the others must be a little unusual too.
         can_lack_core = (essays.sizes >= _SHORTEST_WITH_CORE) & (off_topic > 0.15)
-        faint = self._usual_by_word * _TOPIC_WINDOW / 3
         return {
             "repeated": essays.share(essays.repeats(_RUN)),
             "listed": _share_in_windows(essays, essays.terms == 0, _LIST_WINDOW, 1.5),
             "jumbled": can_be_jumbled * (1 - order / max(self._usual_order, 0.05)),
-            "strayed": _share_in_windows(essays, topical, _TOPIC_WINDOW, faint),
+            "strayed": strayed * (depths > self._deepest_stray),
             "coreless": can_lack_core * (1 - self._core(essays) / (self._usual_core or 1)),
             "off-topic": off_topic,
         }
 
     def _topical(self, essays: Prose, own: int) -> Array:
         """For each word, the root of the share of the other graded essays that have its term."""
-        others = (self._terms[essays.terms] - own).clip(0)
+        others = (essays.term_counts(self._terms) - own).clip(0)
         return np.asarray(np.sqrt(others / (len(self._graded) - own)))
+
+    def _strays(self, essays: Prose, own: int) -> tuple[Array, Array]:
+        """How far each essay's least topical stretch falls short in all, and its share of words."""
+        shortfalls = _ON_TOPIC - self._topical(essays, own) / (self._usual_by_term or 1)
+        sums = np.append(0, np.cumsum(shortfalls * (essays.terms > 0) * (self._usual_by_term > 0)))
+        depths, shares = np.zeros((2, len(essays)))
+        for row, (start, stop) in enumerate(pairwise(essays.offsets.tolist())):
+            own_sums = sums[start : stop + 1]
+            rises = own_sums - np.minimum.accumulate(own_sums)
+            end = int(rises.argmax())
+            depths[row] = rises[end]
+            shares[row] = (end - own_sums[: end + 1].argmin()) / max(stop - start, 1)
+        return depths, shares
 
     def _core(self, essays: Prose) -> Array:
         """How densely each essay uses the few terms that the graded ones keep coming back to."""
-        return essays.share((self._uses[essays.terms] / len(self._graded)) ** 2)
+        return essays.share((essays.term_counts(self._uses) / len(self._graded)) ** 2)
 
     def _order(self, essays: Prose, own: int) -> Array:
         """How much more often an essay's word pairs are familiar than the same pairs reversed."""
         rows, pairs = essays.distinct_runs(2)
         back_rows, reversed_pairs = essays.reversed_pairs()
-        has_itself = np.isin(back_rows << 32 | reversed_pairs, rows << 32 | pairs) if own else 0
+        has_itself = essays.has_pairs(back_rows, reversed_pairs) if own else 0
         forward = np.bincount(rows, self._pairs[pairs] > own, len(essays))
         backward = np.bincount(back_rows, self._pairs[reversed_pairs] > has_itself, len(essays))
         return np.asarray((forward - backward) / np.bincount(rows, None, len(essays)).clip(1))

@@ -45,6 +45,7 @@ _EXCLUDING_PAIRS = {
     *(("fail", "to"), ("fails", "to"), ("failed", "to")),
 }
 _NOT_NEGATIONS = {("not", "only"), ("not", "just"), ("no", "matter"), ("no", "doubt")}
+_BOUNDS = {(no, side, "than") for no in ("no", "not") for side in ("more", "less", "fewer")}
 _IMPLIED = frozenset(["avoid", "prevent", "omit", "absent", "miss", "stop", "elimin"])  # stems
 _JOINTS = """and or but because while whereas although though however so if unless until when which
     where since except mais et aber und sondern pero y"""
@@ -96,7 +97,7 @@ def read_statement(text: str, analysis: Analysis) -> Statement:
             clauses.append(Clause())
             negating = False
         clause, pair, end = clauses[-1], tuple(words[place : place + 2]), stop
-        if pair in _NOT_NEGATIONS:
+        if pair in _NOT_NEGATIONS or tuple(words[place : place + 3]) in _BOUNDS:
             continue
         if word in denials or word in exclusions or pair in _EXCLUDING_PAIRS:
             negating = not negating

@@ -28,6 +28,7 @@ _NEAR = 0.35
 _REPEATED = 0.75  # of a sentence's terms, found in one earlier sentence
 _LOOK_BACK = 200  # sentences
 _COVERED = 0.5
+_AMOUNT = 0.75  # of the score; the rest is how evenly the sections are covered
 _WITHOUT_A_SENTENCE = 0.7  # a section this well covered needs no sentence of its own
 
 
@@ -55,7 +56,7 @@ class SummarySentence:
 
 @dataclass(frozen=True, slots=True)
 class SummaryFeedback:
-    """`score`, from 0 to 1, is how much of the source the summary gives in its own words."""
+    """`score`, from 0 to 1, is how much it says about the source. Copied words count half."""
 
     id: str
     score: float
@@ -131,8 +132,10 @@ class _Checker:
             self._coverage(name, weights, given, name in drawn_on)
             for name, weights in zip(self._names, self._weights, strict=True)
         ]
-        earned = (credit * worth).max(axis=1, initial=0)
-        score = _root_share(self._weights.sum(axis=0), earned)
+        # Markers reward a summary's own words about the source, and not only the source's words.
+        amount = min(np.sqrt(worth.sum() / max(len(self._terms), 1)), 1)
+        coverage = np.mean([section.score for section in sections])
+        score = float(_AMOUNT * amount + (1 - _AMOUNT) * coverage)
         return SummaryFeedback(id, score, sections, found, _explain(sections, found))
 
     def _judged(

@@ -11,6 +11,7 @@ from eigentext.core.arrays import Array, offsets_of
 from eigentext.core.parallel import slices
 from eigentext.errors import InputError
 from eigentext.grading.comparing import Compared
+from eigentext.grading.evidence import is_thin
 from eigentext.grading.prose import Prose, Tally
 from eigentext.space.space import Space
 from eigentext.text.sentences import sentences
@@ -58,7 +59,10 @@ class Tracer:
         split = [sentences(text, language) for text in texts]
         self._starts = offsets_of([len(own) for own in split]) + len(self.originals)
         self._every = [*self.originals, *chain(*split)]
-        self.compared = Compared(space, self._every)
+        # In a space from a few texts, any two sentences of one text are close.
+        self.compared = Compared(
+            space, self._every, geometry="keyword" if is_thin(space) else "auto"
+        )
         self.prose = Prose(self._every, space.settings)
 
     def traces(self) -> Iterator[list[Trace]]:

@@ -20,7 +20,7 @@ from eigentext.text.counting import Counts
 if TYPE_CHECKING:
     from eigentext.space.space import Space
 
-Geometry = Literal["auto", "terms", "documents"]
+Geometry = Literal["auto", "terms", "documents", "keyword"]
 
 
 @dataclass(frozen=True)
@@ -32,17 +32,14 @@ class Meanings:
         exact: The part that is the text's own terms, known to the space or not.
         as_terms: The vectors in the geometry of terms, which two single words are compared in.
         is_word: Whether each text is a single term.
+        known: Whether each text has a vector. One without scores 0 with everything.
     """
 
     latent: Vectors
     exact: SparseMatrix
     as_terms: Vectors
     is_word: Array
-
-    @property
-    def known(self) -> Array:
-        """Whether each text has a vector. One without scores 0 with everything."""
-        return np.asarray(self.latent.any(axis=1))
+    known: Array
 
     def pairs(self, first: Array, second: Array) -> Array:
         """The similarity of each row in `first` to the row at the same place in `second`."""
@@ -99,15 +96,18 @@ def meanings(
     sizes = np.concatenate([np.zeros(0, int), *(np.diff(s.offsets) for s in counts.matrix.shards)])
     if counts.marked:
         sizes[counts.marked.is_one_unit] = 1
-    if geometry != "auto":
+    known, no_words = np.asarray(vectors.any(axis=1)), np.zeros(len(sizes), bool)
+    if geometry in ("terms", "documents"):
         latent = as_terms if geometry == "terms" else unit_length(vectors)
         nothing = Shard(np.zeros(len(sizes) + 1, int), np.zeros(0, "u4"), np.zeros(0, "f4"))
-        return Meanings(latent, SparseMatrix([nothing], 1), as_terms, np.zeros(len(sizes), bool))
+        return Meanings(latent, SparseMatrix([nothing], 1), as_terms, no_words, known)
 
     model = space.model
     rows = model.terms.find_all(counts.terms)
     weights = np.where(rows < 0, model.weights.max(), model.weights[rows])  # unknown means rare
     exact, scales = weigh(counts.matrix, space.settings.local_weight, weights)
+    if geometry == "keyword":
+        return Meanings(vectors[:, :0], exact, as_terms, no_words, sizes > 0)
     shares = np.full(len(sizes), 0.5)
     if model.languages:
         shares[:] = 1  # translations have no words in common
@@ -118,12 +118,14 @@ def meanings(
         # Both parts weigh the same in a text that the space holds as well as it holds its own.
         held = (row_norms(vectors) * scales / np.maximum(space.weigh(counts).scales, 1e-30)) ** 2
         shares = held / (held + min(float(values @ values) / max(model.texts, 1), 1))
+        # Late dimensions fit single texts, which the exact part does better. Themes come early.
+        vectors *= values / max(values[0], 1e-30)
     # That two short texts share no word says little, so the shorter, the more the space decides.
     shares += (1 - shares) * 2 / (np.maximum(sizes, 1) + 1)
     latent = unit_length(vectors) * np.sqrt(shares, dtype=np.float32)[:, None]
-    rest = np.sqrt(np.clip(1 - shares, 0, 1), dtype=np.float32) * latent.any(axis=1)
+    rest = np.sqrt(np.clip(1 - shares, 0, 1), dtype=np.float32) * known
     shards = [
         shard._replace(values=shard.values * shard.per_entry(rest[first : first + shard.height]))
         for shard, first in zip(exact.shards, exact.first_rows, strict=False)
     ]
-    return Meanings(latent, SparseMatrix(shards, exact.width), as_terms, sizes == 1)
+    return Meanings(latent, SparseMatrix(shards, exact.width), as_terms, sizes == 1, known)

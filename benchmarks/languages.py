@@ -65,12 +65,21 @@ def searched(space, test, first, second):
             row(f"  {mode} search, {first} to {second}", f"{firsts:.2f} (4 words: {rank:.3f})", "")
 
 
+def words_translated(space):
+    """The percentage of the listed words whose first counterpart is right, and how many count."""
+    lines = Path(__file__).with_name("translated_words.txt").read_text().splitlines()[1:]
+    known = [line.split() for line in lines if line.split()[0] in space.vocabulary]
+    right = [et.translate(space, word, "fr")[0].term in french for word, *french in known]
+    return f"{100 * np.mean(right):.0f} of {len(known)} words"
+
+
 def hansard(args):
     units = [{"en": r["en"], "fr": r["fr"]} for r in records(args.data / "hansard", "parallel")]
     train, test = (units[:700], units[700:982]) if args.held_out else (units[:982], units[-1500:])
     seconds, space = timed(lambda: et.Space.train_parallel(train, method=args.method))
     row("hansard", f"{mates_found(space, test, 'en', 'fr'):.2f}", f"{seconds:.1f} s")
     searched(space, test, "en", "fr")
+    row("  translate, en to fr", words_translated(space), "")
     seconds, plain = timed(lambda: PlainLSI(train))
     row("hansard, plain LSI", f"{mates_found(plain, test, 'en', 'fr'):.2f}", f"{seconds:.1f} s")
 

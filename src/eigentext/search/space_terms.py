@@ -27,7 +27,8 @@ def nearest_in_space(space: Space, query: Query, n: int, dims: int | None = None
         part.expression = leaf
         if (text := part.wanted_text.strip()) in terms:
             own.add(text)
-            return Bag([], (terms[text] / space.term_scales).astype(np.float32))
+            row = terms.names.index(text)
+            return Bag([], space.term_vectors[row] * space.model.weights[row])
         counts = count_terms([text], space.settings)
         own.update(terms.names[row] for row in space.rows_of(counts.terms) if row >= 0)
         return next(bags_of(index, counts))

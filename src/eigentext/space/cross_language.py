@@ -16,6 +16,7 @@ from eigentext.core import options
 from eigentext.core.arrays import Array, Vectors, reciprocal
 from eigentext.core.parallel import for_each, slices
 from eigentext.core.sparse import Shard, SparseMatrix
+from eigentext.core.strings import Strings
 from eigentext.errors import InputError
 from eigentext.linalg.products import PANEL, gram, times
 from eigentext.space.alignment import Aligned, aligned_pieces
@@ -25,6 +26,7 @@ from eigentext.space.training import train_model
 from eigentext.space.weighting import local_weights
 from eigentext.text.analysis import Analysis
 from eigentext.text.counting import count_terms
+from eigentext.text.folding import without_clitics
 
 # These four were chosen on texts held out of the training splits of Hansard and NTREX.
 _AUTO_DIMS = 512
@@ -59,7 +61,13 @@ def train_cross_language(texts: Iterable[Aligned], keywords: dict[str, Any]) -> 
                 fitted = _fit(matrix.select_columns(rows), words, places[present], settings)
                 vectors[rows] += fitted * counts[rows, number, None]
             advance(1)
-    model = replace(model, settings=settings, languages=languages, language_counts=counts)
+    model = replace(
+        model,
+        settings=settings,
+        words=Strings.of([*map(without_clitics, model.words)]),
+        languages=languages,
+        language_counts=counts,
+    )
     if places is None:
         return model
     # A spelling that languages share gets their mean, so that no text's language need be known.

@@ -35,7 +35,7 @@ class Candidate:
 
 @dataclass(frozen=True, slots=True)
 class Counterpart:
-    """A word of one language. `score` is its cosine, lowered if it is much rarer or commoner."""
+    """A word of one language. `score` is its cosine, lowered where that may be an accident."""
 
     term: str
     score: float
@@ -49,22 +49,26 @@ def translate(space: Space, text: str, to: str | None = None, n: int = 10) -> li
     """
     check_count("n", n)
     lexicon = _lexicon(space)
-    if to is None:
-        own = detect_languages(space, [text])
-        targets = [number for number, name in enumerate(space.languages) if name not in own]
-    else:
-        targets = [space.language_number(to)]
+    (own,) = detect_languages(space, [text])
+    others = [name for name in space.languages if name != own]
+    targets = [*map(space.language_number, others if to is None else [to])]
     vector = space.known_vectors([text])
-    if not vector.any():
+    if own is None or not vector.any():
         return []
     rows = space.rows_of(count_terms([text], space.settings).terms)
-    scores = _scores(space, vector, lexicon.usage[rows[rows >= 0]].min(keepdims=True))[0]
-    return [
-        Counterpart(space.model.words[row], float(scores[row]), space.languages[number])
-        for number in targets
-        for row in lexicon.members[number][top_k(scores[lexicon.members[number]], n)]
-        if scores[row] > ROUNDING
-    ]
+    nearness = _scores(space, vector, lexicon.usage[rows[rows >= 0]].min(keepdims=True))[0]
+    found = []
+    for target in targets:
+        words, source = lexicon.members[target], space.language_number(own)
+        # A spelling that the text's own language has too may be near it only by its letters.
+        there, here = lexicon.rates[words, target], lexicon.rates[words, source]
+        scores = nearness[words] * np.sqrt(there / (there + here * (target != source)))
+        found += [
+            Counterpart(space.model.words[words[i]], float(scores[i]), space.languages[target])
+            for i in top_k(scores, n)
+            if scores[i] > ROUNDING
+        ]
+    return found
 
 
 def counterparts(space: Space, rows: list[int]) -> dict[int, dict[str, float]]:
@@ -121,14 +125,17 @@ def detect_languages(space: Space, texts: Iterable[str]) -> list[str | None]:
 
 
 class _Lexicon(NamedTuple):
-    """
+    """Which language each term belongs to.
+
     Attributes:
-        is_native: Whether each term (a row) is a word of each language (a column).
+        rates: Each term's (a row's) share of the words of each language (a column).
+        is_native: Whether it is a word of that language.
         members: The rows of each language's words.
         usage: A root of how often each term occurs in the language that has it most.
         counterparts: Those that searches have needed so far.
     """
 
+    rates: Array
     is_native: Array
     members: list[Array]
     usage: Array
@@ -142,9 +149,9 @@ def _lexicon(space: Space) -> _Lexicon:
     if space not in _lexicons:
         counts = _language_counts(space)
         rates = counts / counts.sum(axis=0).clip(min=1)
-        native = rates >= _NATIVE_SHARE * rates.max(axis=1, keepdims=True)
+        native = rates > _NATIVE_SHARE * rates.max(axis=1, keepdims=True)
         usage = (counts.max(axis=1) + 1) ** _USAGE_POWER
-        _lexicons[space] = _Lexicon(native, [*map(np.flatnonzero, native.T)], usage, {})
+        _lexicons[space] = _Lexicon(rates, native, [*map(np.flatnonzero, native.T)], usage, {})
     return _lexicons[space]
 
 

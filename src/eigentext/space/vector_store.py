@@ -81,14 +81,18 @@ class VectorStore:
         """A space with these as its term vectors. The keywords are those of `Analysis`."""
         if unusable := set(analysis) - set(options.names_of(Analysis)):
             raise InputError(f"Ready vectors are not trained, so {min(unusable)} cannot be set.")
-        count, dims = self.vectors.shape
+        dims = self.vectors.shape[1]
         if not self.vectors.size:
             raise InputError("There are no vectors to make a space of.")
         settings = settings_for(self.names, {**analysis, "dims": dims, "global_weight": "none"})
         terms, words = terms_and_words(self.names, settings)
-        ones = np.ones(count, np.float32), np.ones(dims, np.float32)
+        # In a text each word counts alike, however long its vector, unless that is nearly zero.
+        lengths = row_norms(self.vectors)
+        least = np.quantile(lengths[lengths > 0], 0.05) if lengths.any() else 1
+        weights = (least / np.maximum(lengths, least)).astype(np.float32)
+        values = np.ones(dims, np.float32)
         return Space(
-            Model(settings, StringIndex(terms), words, ones[0], self.vectors, ones[1], 0, 0.0)
+            Model(settings, StringIndex(terms), words, weights, self.vectors, values, 0, 0.0)
         )
 
     def search(

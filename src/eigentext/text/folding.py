@@ -45,3 +45,8 @@ def fold(words: list[str]) -> list[str]:
 def shown(lines: str) -> str:
     """Words as people see them: in lower case, with their accents."""
     return unicodedata.normalize("NFC", lines.lower().replace("\u00ad", ""))
+
+
+def without_clitics(word: str) -> str:
+    """A shown word as a dictionary would list it: l'été becomes été."""
+    return _CLITICS.sub("", re.sub(f"[{''.join(APOSTROPHES)}]", "'", word))

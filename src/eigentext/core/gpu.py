@@ -55,10 +55,10 @@ def beside(other: Array, array: Array) -> Array:
     return contiguous
 
 
-def resident(owner: object, upload: Callable[[], T]) -> T:
-    """What `upload` puts on the card, kept there for as long as `owner` lives."""
+def resident(owner: object, upload: Callable[[Any], T]) -> T:
+    """What `upload(cupy)` puts on the card, kept there for as long as `owner` lives."""
     if owner not in _copies:
-        _copies[owner] = upload()
+        _copies[owner] = upload(cupy())
     copy: T = _copies[owner]
     return copy
 

@@ -144,7 +144,7 @@ def _changed(**changes: Any) -> Iterator[None]:
 @cache
 def _half_of_free_memory() -> int:
     """Asked once, since a job's own arrays would lower the later answers."""
-    import psutil  # type: ignore[import-untyped]
+    import psutil
 
     free: int = psutil.virtual_memory().available
     for limit in _CONTAINER_LIMITS:

@@ -42,4 +42,4 @@ class Block:
 
 
 def blocks_on_gpu(matrix: SparseMatrix) -> list[Block]:
-    return resident(matrix, lambda: list(map(Block, matrix.parts(_BLOCK_SIZE, _ROW_SIZE))))
+    return resident(matrix, lambda _: list(map(Block, matrix.parts(_BLOCK_SIZE, _ROW_SIZE))))

@@ -7,17 +7,20 @@ from eigentext.core.arrays import Array
 _SAMPLE_STEP = 16
 
 
-def top_k(scores: Array, k: int) -> Array:
+def top_k(scores: Array, k: int, above: float | None = None) -> Array:
     """The positions of the k highest scores, best first. Ties go to the earlier position."""
     if k >= len(scores):
-        return np.argsort(-scores, kind="stable")
+        order = np.argsort(-scores, kind="stable")
+        return order if above is None else order[scores[order] > above]
     if k <= 0:
         return np.zeros(0, np.intp)
     # The k-th best of a sample is a floor that spares partitioning the whole array.
     sample = scores[::_SAMPLE_STEP] if len(scores) > 8 * _SAMPLE_STEP * k else scores
     floor = np.partition(sample, -k)[-k]
-    better = np.flatnonzero(scores > floor)
+    better = np.flatnonzero(scores > (floor if above is None else max(floor, above)))
     if len(better) > k:
         return better[top_k(scores[better], k)]
     better = better[np.argsort(-scores[better], kind="stable")]
+    if above is not None and floor <= above:
+        return better
     return np.concatenate([better, np.flatnonzero(scores == floor)[: k - len(better)]])

@@ -13,19 +13,23 @@ MOST_TERMS = 100  # of a long query; the rest weigh little and have the longest 
 
 
 def bm25(index: Index, clues: Sequence[Clue], constants: Constants) -> Array:
-    """Each passage's score, as a share of the most that a passage could get for these clues."""
-    found = [clue for clue in clues if len(clue.postings.rows)]
+    """Each passage's score, as a share of the most that a passage could get for these clues.
+
+    Removed passages may have a score too.
+    """
+    found = [clue for clue in clues if clue.postings.size]
     if len(found) > MOST_TERMS:
         found = sorted(found, key=lambda clue: -clue.weight)[:MOST_TERMS]
     scores = np.zeros(len(index), np.float32)
     discounts, total = _length_discounts(index, constants), sum(clue.weight for clue in found)
     for clue in found:
-        rows, counts = clue.postings
-        gains = discounts.take(rows)
-        gains += counts
-        np.divide(counts, gains, out=gains)
-        gains *= clue.weight / total
-        np.add.at(scores, rows, gains)
+        for first, stored_rows, stored_counts in clue.postings.runs():
+            rows, counts = stored_rows.astype(np.intp), stored_counts.astype(np.float32)
+            gains = discounts[first:].take(rows)
+            gains += counts
+            np.divide(counts, gains, out=gains)
+            gains *= clue.weight / total
+            np.add.at(scores[first:], rows, gains)
     return scores
 
 

@@ -23,6 +23,7 @@ class SearchOptions:
         where: A condition on a field: year=2020, topic=a,b, topic!=a, price<5 or date=2020..2021.
         group_by: Give only the best hit for each value of this field.
         facets: Count the values of these fields among the matches.
+        exact: Compare the query with every passage, even where there is an approximate index.
     """
 
     n: int | None = 10
@@ -33,6 +34,7 @@ class SearchOptions:
     where: Any = None
     group_by: str | None = None
     facets: tuple[str, ...] = ()
+    exact: bool = False
 
     def __post_init__(self) -> None:
         if self.n is not None:

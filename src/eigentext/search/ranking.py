@@ -1,6 +1,7 @@
 """From a plan to passages in order."""
 
 from collections.abc import Callable
+from functools import cached_property, reduce
 from typing import NamedTuple
 
 import numpy as np
@@ -13,10 +14,13 @@ from eigentext.search.constants import Constants
 from eigentext.search.fusion import feedback_cosines, neighbor_scores
 from eigentext.search.options import Mode
 from eigentext.search.plan import Plan
-from eigentext.search.scan import rough_cosines
+from eigentext.search.scan import is_indexed_for, nearest, rough_cosines
 from eigentext.space.space import ROUNDING
 
 _SPARE = 32  # passages rescored beyond those wanted, since the first pass is rough
+_DEEPEST_APPROXIMATE = 2000
+_NEAR_PER_HIT = 2
+_MATCHES_PER_HIT = 16
 _BARE_MATCH = 1e-9  # the score of a Boolean match that has no wanted word, as for NOT alone
 
 
@@ -46,6 +50,7 @@ class Ranking:
         constants: Constants,
         allowed: Array | None = None,
         cosines: Array | None = None,
+        exact: bool = False,
     ) -> None:
         """`allowed` masks the passages; `cosines` is the first pass, if a batch has made it."""
         self._index = index = plan.index
@@ -62,24 +67,39 @@ class Ranking:
                 self._keyword = np.where(matches, np.maximum(self._keyword, _BARE_MATCH), 0)
             if mode == "hybrid":
                 self._keyword *= 1 - self._balance
-        if concept is None:
-            assert self._keyword is not None
-            self._rough = self._keyword
-        else:
-            cosines = rough_cosines(index, concept.directions) if cosines is None else cosines
-            self._rough = concept.nearness(cosines.T)
-            if self._keyword is not None:
-                np.maximum(self._rough, 0, out=self._rough)
-                self._rough *= self._balance
-                self._rough += self._keyword
+        self._cosines = cosines
+        self._is_approximate = bool(
+            concept and cosines is None and not exact and is_indexed_for(index, concept.directions)
+        )
         rejected = operators.rejected() if mode == "hybrid" else None
-        for mask in (allowed, None if rejected is None else ~rejected):
-            if mask is not None:
-                self._rough[~mask] = -np.inf
-        if index.live_passages < len(index):
-            self._rough[index.dead_rows] = -np.inf
-        for key in plan.examples:
-            self._rough[index.rows_of(key)] = -np.inf
+        live = index.live if len(index.dead_rows) else None
+        masks = allowed, None if rejected is None else ~rejected, live
+        given = [mask for mask in masks if mask is not None]
+        self._allowed = reduce(np.logical_and, given) if given else None
+        self._examples = np.concatenate([np.zeros(0, np.intp), *map(index.rows_of, plan.examples)])
+        if self._keyword is not None:
+            if self._allowed is not None:
+                self._keyword *= self._allowed
+            self._keyword[self._examples] = 0
+
+    @cached_property
+    def _rough(self) -> Array:
+        """Every passage's score, from the first pass."""
+        if self._concept is None:
+            assert self._keyword is not None
+            return self._keyword
+        cosines = self._cosines
+        if cosines is None:
+            cosines = rough_cosines(self._index, self._concept.directions)
+        rough = self._concept.nearness(cosines.T)
+        if self._keyword is not None:
+            np.maximum(rough, 0, out=rough)
+            rough *= self._balance
+            rough += self._keyword
+        if self._allowed is not None:
+            rough[~self._allowed] = -np.inf
+        rough[self._examples] = -np.inf
+        return rough
 
     def matching_keys(self) -> Array:
         """In keyword mode, the key of every document that matches."""
@@ -98,11 +118,13 @@ class Ranking:
 
     def _top(self, depth: int) -> Ranked:
         if self._concept is None:
-            rows = top_k(self._rough, depth)
-            rows = rows[self._rough[rows] > 0]
+            rows = top_k(self._rough, depth, above=0)
             return Ranked(rows, self._rough[rows], self._rough[rows])
-        rows = np.sort(top_k(self._rough, depth + _SPARE + depth // 4))
-        rows = rows[self._rough[rows] > -np.inf]
+        count = depth + _SPARE + depth // 4
+        if self._is_approximate and count <= _DEEPEST_APPROXIMATE:
+            rows = np.sort(self._shortlist(self._concept.directions[0], depth, count))
+        else:
+            rows = np.sort(top_k(self._rough, count, above=-np.inf))
         units = unit_length(self._index.vectors(rows)[:, : self._concept.directions.shape[1]])
         cosines = np.minimum(self._concept.of_units(units), 1)
         keyword = np.zeros_like(cosines) if self._keyword is None else self._keyword[rows]
@@ -113,11 +135,33 @@ class Ranking:
             return ranked
         if self._plan.is_plain:
             ranked = self._refined(ranked, units[order[: self._constants.pool]], self._concept)
-        known = sum(
-            clue.weight for clue in self._plan.clues if clue.in_space or len(clue.postings.rows)
-        )
+        known = sum(clue.weight for clue in self._plan.clues if clue.in_space or clue.postings.size)
         share = known / sum(clue.weight for clue in self._plan.clues) if known else 1.0
         return Ranked(ranked.rows, share * ranked.scores, share * ranked.keyword)
+
+    def _shortlist(self, direction: Array, depth: int, count: int) -> Array:
+        """About `count` passages that hold the best `depth`, found without a pass over them all."""
+        index, keyword = self._index, self._keyword
+        wanted = count if keyword is None else _NEAR_PER_HIT * count
+        near, cosines = nearest(index, direction, wanted + len(self._examples), self._allowed)
+        near = near[~np.isin(near, self._examples)] if len(self._examples) else near
+        if keyword is None or not len(near):
+            return near
+
+        def scores_of(rows: Array) -> Array:
+            exact = index.vectors(rows) @ direction * index.inverse_norms[rows]
+            scores: Array = self._balance * np.maximum(exact, 0) + keyword[rows]
+            return scores
+
+        matches = top_k(keyword, _MATCHES_PER_HIT * count, above=0)
+        rows = np.union1d(near, matches[:count])
+        scores = scores_of(rows)
+        # No other passage is nearer than the last near one, so it needs this much from keywords.
+        needed = scores[top_k(scores, depth)[-1]] - self._balance * max(cosines[-1], 0)
+        more = np.setdiff1d(matches[keyword[matches] > needed], rows, assume_unique=True)
+        best = top_k(np.concatenate([scores, scores_of(more)]), depth)
+        chosen: Array = np.concatenate([rows, more])[best]
+        return chosen
 
     def _refined(self, ranked: Ranked, units: Array, concept: Concept) -> Ranked:
         """Reorder the pool. Its size is fixed, so the order is the same on every page."""

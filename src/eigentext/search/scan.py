@@ -2,14 +2,19 @@
 
 The pass is bound by memory, so a process that searches more than once keeps large segments in one
 byte a number. The ranking then works out the exact cosines of the passages that come out on top.
+The largest segments have an approximate index, which can take the place of the pass.
 """
 
+import sys
 from weakref import WeakKeyDictionary
 
 import numpy as np
 
 from eigentext.core.arrays import Array, Vectors, reciprocal, row_norms
+from eigentext.core.gpu import dot_products, resident
 from eigentext.core.kernel import Kernel
+from eigentext.core.resources import means
+from eigentext.linalg.topk import top_k
 from eigentext.store.index import Index
 from eigentext.store.segment import Segment
 
@@ -17,6 +22,7 @@ _FEWEST_TO_COMPRESS = 20_000
 _QUERY_LEVELS = 8191  # 8191 x 127 x 2,000 dimensions still fits 32 bits
 _MOST_DIMS = 2000
 _STEP = 32  # rows are padded to this, so that the vectorised loop has no remainder
+_SCANNED_WHILE_FAISS_LOADS = 500_000  # passages
 
 _compressed: WeakKeyDictionary[Segment, tuple[Array, Array] | None] = WeakKeyDictionary()
 
@@ -24,21 +30,57 @@ _compressed: WeakKeyDictionary[Segment, tuple[Array, Array] | None] = WeakKeyDic
 def rough_cosines(index: Index, directions: Vectors) -> Array:
     """A row for each direction, with a column for each passage. Each is right to about 0.002."""
     cosines = np.empty((len(directions), len(index)), np.float32)
-    dims = directions.shape[1]
     for segment, first in zip(index.segments, index.first_rows, strict=False):
-        out = cosines[:, first : first + len(segment)]
-        if len(directions) == 1 and dims == index.space.dims and (codes := _codes_of(segment)):
-            _scan(directions[0], *codes, out[0])
-            continue
-        vectors = segment.vectors[:, :dims]
-        np.matmul(directions, vectors.T, out=out)
-        out *= segment.inverse_norms if dims == index.space.dims else reciprocal(row_norms(vectors))
+        _fill(segment, directions, cosines[:, first : first + len(segment)])
     return cosines
+
+
+def is_indexed_for(index: Index, directions: Vectors) -> bool:
+    """Whether `nearest` is the quicker way to search in these directions."""
+    if directions.shape != (1, index.space.dims) or means().on_gpu:
+        return False
+    if not any(segment.approximate for segment in index.segments):
+        return False
+    is_first = "searched" not in index.memo and "faiss" not in sys.modules
+    index.memo["searched"] = True
+    return not is_first or len(index) > _SCANNED_WHILE_FAISS_LOADS
+
+
+def nearest(
+    index: Index, direction: Vectors, count: int, allowed: Array | None
+) -> tuple[Array, Array]:
+    """Nearly the `count` nearest of the allowed passages, best first, and their rough cosines."""
+    found = []
+    for segment, first in zip(index.segments, index.first_rows, strict=False):
+        mask = None if allowed is None else allowed[first : first + len(segment)]
+        if segment.approximate:
+            rows, cosines = segment.approximate.nearest(direction, count, mask)
+        else:
+            cosines = np.empty(len(segment), np.float32)
+            _fill(segment, direction[None], cosines[None])
+            rows = top_k(cosines if mask is None else np.where(mask, cosines, -2), count, above=-2)
+            cosines = cosines[rows]
+        found.append((rows + first, cosines))
+    rows, cosines = map(np.concatenate, zip(*found, strict=True))
+    best = top_k(cosines, count)
+    return rows[best], cosines[best]
+
+
+def _fill(segment: Segment, directions: Vectors, out: Array) -> None:
+    dims, vectors = directions.shape[1], segment.vectors
+    is_whole = dims == vectors.shape[1]
+    if means().on_gpu:
+        vectors = resident(segment, lambda gpu: gpu.asarray(segment.vectors))
+    elif len(directions) == 1 and is_whole and (codes := _codes_of(segment)):
+        _scan(directions[0], *codes, out[0])
+        return
+    dot_products(directions, vectors[:, :dims], out)
+    out *= segment.inverse_norms if is_whole else reciprocal(row_norms(segment.vectors[:, :dims]))
 
 
 def _codes_of(segment: Segment) -> tuple[Array, Array] | None:
     dims = segment.vectors.shape[1]
-    if len(segment) < _FEWEST_TO_COMPRESS or dims > _MOST_DIMS:
+    if len(segment) < _FEWEST_TO_COMPRESS or dims > _MOST_DIMS or segment.approximate:
         return None
     if segment not in _compressed:
         _compressed[segment] = None  # one search alone would not repay the work

@@ -17,7 +17,7 @@ from eigentext.search.plan import Plan
 from eigentext.search.query import Query, Words
 from eigentext.search.ranking import Ranking
 from eigentext.search.results import Context, Hit, Hits
-from eigentext.search.scan import rough_cosines
+from eigentext.search.scan import is_indexed_for, rough_cosines
 from eigentext.store.catalogue import Catalogue
 from eigentext.store.fields import column
 from eigentext.store.index import Index
@@ -53,9 +53,8 @@ def search_many(
         plans = plans_of(catalogue, index, listed)
         while batch := list(islice(plans, min(max(_BATCH_COSINES // max(len(index), 1), 16), 256))):
             concepts = [searcher.concept(plan) for plan in batch]
-            for plan, concept, cosines in zip(
-                batch, concepts, first_passes(index, concepts), strict=True
-            ):
+            passes = first_passes(index, concepts, options.exact)
+            for plan, concept, cosines in zip(batch, concepts, passes, strict=True):
                 results.append(searcher.hits(plan, concept, cosines))
             advance(len(batch))
     return results
@@ -73,13 +72,21 @@ def plans_of(catalogue: Catalogue, index: Index, queries: list[Query]) -> Iterat
             yield Plan.of_query(catalogue, index, query)
 
 
-def first_passes(index: Index, concepts: Sequence[Concept | None]) -> list[Array | None]:
-    """Each concept's rough cosines, from one matrix product."""
-    directions = [concept.directions for concept in concepts if concept is not None]
-    if not directions:
-        return [None] * len(concepts)
-    cosines = rough_cosines(index, np.concatenate(directions))
-    return list(np.split(cosines, np.cumsum([len(rows) for rows in directions])[:-1]))
+def first_passes(
+    index: Index, concepts: Sequence[Concept | None], exact: bool = True
+) -> list[Array | None]:
+    """The rough cosines of each concept that needs them, from one matrix product."""
+    wanted = {
+        place: concept.directions
+        for place, concept in enumerate(concepts)
+        if concept is not None and (exact or not is_indexed_for(index, concept.directions))
+    }
+    passes = {}
+    if directions := list(wanted.values()):
+        cosines = rough_cosines(index, np.concatenate(directions))
+        bounds = np.cumsum([len(rows) for rows in directions])[:-1]
+        passes = dict(zip(wanted, np.split(cosines, bounds), strict=True))
+    return [passes.get(place) for place in range(len(concepts))]
 
 
 def _as_query(query: Text | Query) -> Query:
@@ -113,7 +120,9 @@ class _Searcher:
 
     def hits(self, plan: Plan, concept: Concept | None, cosines: Array | None = None) -> Hits:
         index, options = self._index, self._options
-        ranking = Ranking(plan, options.mode, concept, self._constants, self._allowed, cosines)
+        ranking = Ranking(
+            plan, options.mode, concept, self._constants, self._allowed, cosines, options.exact
+        )
         best = ranking.best(options.offset + (options.n or len(index) + 1), self._label_of)
         rows, scores, keyword = (part.tolist() for part in best.take(slice(options.offset, None)))
         keys = index.keys[rows].tolist()

@@ -58,15 +58,15 @@ class Repeats:
         return SparseMatrix(_parts(counts, self.copies), counts.width)
 
     @contextmanager
-    def discounting(self, weighted: SparseMatrix) -> Iterator[None]:
-        """Inside the block, rows have no copies or boilerplate, and quotations at half weight.
+    def discounting(self, weighted: SparseMatrix) -> Iterator[SparseMatrix]:
+        """The rows with no copies or boilerplate, and with quotations at half weight.
 
         The values are changed in place and then put back, which spares a copy of the matrix.
         """
         known = SparseMatrix(weighted.shards[: self._shards], weighted.width)
-        earlier = SparseMatrix(list(self._discount(known)), 0)
+        earlier = SparseMatrix(self._discount(known), 0)
         try:
-            yield
+            yield SparseMatrix(weighted.shards, weighted.width)  # a cluster or GPU keeps it apart
         finally:
             for shard, (_, entries, values) in zip(known.shards, earlier.shards, strict=True):
                 shard.values[entries] = values

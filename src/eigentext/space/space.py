@@ -13,6 +13,7 @@ from eigentext.core import options
 from eigentext.core.arrays import Array, Vectors, read_only, reciprocal, unit_length
 from eigentext.core.files import StrPath
 from eigentext.core.parallel import use_threads
+from eigentext.core.resources import taking_resources
 from eigentext.core.sparse import SparseMatrix
 from eigentext.core.strings import Strings
 from eigentext.errors import InputError, some_of, warn
@@ -58,11 +59,11 @@ class Space:
     def train(cls, texts: Iterable[Text], *, threads: int | None = None, **settings: Any) -> Self:
         """Learn a space from strings or lists of tokens, which are read once.
 
-        The keywords are those of `Settings`, such as `dims` and `language`.
+        The keywords are those of `Settings`, such as `dims` and `language`, and of `Resources`.
         """
         from eigentext.space.training import train_model
 
-        with use_threads(threads):
+        with taking_resources(settings), use_threads(threads):
             return cls(train_model(*count_for_training(texts, settings))[0])
 
     @classmethod
@@ -214,7 +215,8 @@ class Space:
 
     def weigh(self, counts: Counts) -> Weighted:
         """Weighted rows with a column for each term of the space."""
-        return weigh(self.known_counts(counts), self.settings.local_weight, self.model.weights)
+        rows = self.rows_of(counts.terms)
+        return weigh(counts.matrix, self.settings.local_weight, self.model.weights, rows)
 
     def known_counts(self, counts: Counts) -> SparseMatrix:
         rows = self.rows_of(counts.terms)

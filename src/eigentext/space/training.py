@@ -6,9 +6,11 @@ import numpy as np
 
 from eigentext import progress
 from eigentext.core.arrays import Array, Vectors, row_norms
-from eigentext.core.sparse import SparseMatrix
+from eigentext.core.resources import means, memory_budget
+from eigentext.core.sparse import SparseMatrix, inverse_numbering
 from eigentext.core.strings import StringIndex
 from eigentext.errors import InputError, plural, warn
+from eigentext.linalg.products import PANEL
 from eigentext.linalg.svd import decompose
 from eigentext.space import random_indexing
 from eigentext.space.model import Model
@@ -27,6 +29,8 @@ from eigentext.text.counting import Counts
 MOST_AUTO_DIMS = 300
 _TINY = 50  # texts; so few cannot spare the terms that occur only once
 _ROUNDING = 1e-6
+_VECTORS_SHARE = 1 / 3
+_ALWAYS_AFFORDABLE = 50_000  # terms
 
 
 def auto_dims(texts: int) -> int:
@@ -48,8 +52,9 @@ def train_model(
             tallies -= tally(repeats.copies_in(counts.matrix))
         texts = counts.matrix.height - len(repeats.copies)
         columns = choose_terms(counts, tallies, settings, texts=texts)
-        weights = global_weights(settings.global_weight, tallies[columns], texts)
-    return fit_terms(counts, columns, tallies[columns], weights, settings, dims, repeats)
+        tallies = tallies[columns]
+        weights = global_weights(settings.global_weight, tallies, texts)
+    return fit_terms(counts, columns, tallies, weights, settings, dims, repeats)
 
 
 def find_repeats(counts: Counts, settings: Settings) -> Repeats:
@@ -77,13 +82,14 @@ def fit_terms(
 
     def weighted_rows() -> Weighted:
         with progress.stage("Weighting"):
-            return weigh(counts.matrix.select_columns(columns), settings.local_weight, weights)
+            rows = inverse_numbering(columns, counts.matrix.width)
+            return weigh(counts.matrix, settings.local_weight, weights, rows)
 
     weighted, lengths, values, error = None, None, np.ones(dims), 0.0
     if is_lsi:
         weighted = weighted_rows()
-        with repeats.discounting(weighted.matrix):
-            vectors, values, error = _by_svd(weighted.matrix, dims, settings)
+        with repeats.discounting(weighted.matrix) as discounted:
+            vectors, values, error = _by_svd(discounted, dims, settings)
     elif settings.method == "positional":
         vectors, lengths = random_indexing.sums_over_windows(counts, columns, dims, settings)
     else:
@@ -122,6 +128,22 @@ def drop_rounding(vectors: Vectors) -> None:
     vectors[row_norms(vectors) < _ROUNDING] = 0
 
 
+def _affordable(terms: int, settings: Settings) -> int:
+    """How many of these terms' vectors fit in their share of the memory."""
+    if terms <= _ALWAYS_AFFORDABLE:
+        return terms
+    dims = MOST_AUTO_DIMS if settings.dims == "auto" else settings.dims
+    room = int(_VECTORS_SHARE * memory_budget()) // (4 * (dims + -dims % PANEL))
+    most = max(room - room % 10_000, _ALWAYS_AFFORDABLE)
+    if most < terms:
+        budget = "--memory" if means().memory else "the free memory"
+        warn(
+            f"Kept the {most:,} commonest of {terms:,} terms in the space, to fit {budget}. "
+            "Keyword search still finds the rest."
+        )
+    return most
+
+
 def choose_terms(
     counts: Counts, tallies: Array, settings: Settings, allow_none: bool = False, texts: int = 0
 ) -> Array:
@@ -138,6 +160,7 @@ def choose_terms(
         allowed = shared
     columns = np.flatnonzero(allowed)
     columns = columns[np.argsort(-frequencies[columns], kind="stable")[: settings.max_terms]]
+    columns = columns[: _affordable(len(columns), settings)]
     if counts.marked:  # entities are never pruned
         entities = counts.marked.entities
         columns = np.union1d(columns, entities[frequencies[entities] > 0])

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
@@ -13,15 +13,49 @@ from eigentext.store.manifest import Manifest
 from eigentext.store.segment import Passages, Segment, segment_arrays
 from eigentext.text.counting import Counts
 
+_STEPS_PER_LOOKUP = 50
 
-class Postings(NamedTuple):
+
+class Postings:
     """The live passages that hold a term, in rising order, and how often each does."""
 
-    rows: Array
-    counts: Array
+    def __init__(self, rows: Array, counts: Array) -> None:
+        self._both = rows, counts
+        self.size = len(rows)
+
+    @property
+    def rows(self) -> Array:
+        return self._both[0]
+
+    @property
+    def counts(self) -> Array:
+        return self._both[1]
+
+    def runs(self) -> list[tuple[int, Array, Array]]:
+        """Uncopied: a first row, rows counted from it, and counts. Dead rows may be among them."""
+        return [(0, *self._both)]
 
 
-_NOWHERE = Postings(np.zeros(0, np.intp), np.zeros(0, np.float32))
+class _StoredPostings(Postings):
+    """Read only when asked for, since a concept search needs no more than their number."""
+
+    def __init__(self, index: "Index", runs: list[tuple[int, Array, Array]]) -> None:
+        self._runs, self._live = runs, index.live if len(index.dead_rows) else None
+        self.size = sum(len(rows) - index.dead_among(first, rows) for first, rows, _ in runs)
+
+    def runs(self) -> list[tuple[int, Array, Array]]:
+        return self._runs
+
+    @cached_property
+    def _both(self) -> tuple[Array, Array]:  # type: ignore[override]
+        runs = self._runs or [(0, np.zeros(0, np.uint32), np.zeros(0, np.uint16))]
+        rows = np.concatenate([rows + np.intp(first) for first, rows, _ in runs])
+        counts = np.concatenate([counts for _, _, counts in runs], dtype=np.float32)
+        if self.size == len(rows):
+            return rows, counts
+        assert self._live is not None
+        live = self._live[rows]
+        return rows[live], counts[live]
 
 
 class Index:
@@ -125,20 +159,22 @@ class Index:
         return vectors
 
     def postings(self, term: str) -> Postings:
-        rows, counts = [], []
+        runs = []
         for segment, first_row in zip(self.segments, self.first_rows, strict=False):
             if (number := segment.terms.find(term)) >= 0:
                 offsets, columns, values = segment.postings
                 entries = slice(offsets.item(number), offsets.item(number + 1))
-                rows.append(columns[entries] + np.intp(first_row))
-                counts.append(values[entries].astype(np.float32))
-        if not rows:
-            return _NOWHERE
-        found = Postings(*(p[0] if len(p) == 1 else np.concatenate(p) for p in (rows, counts)))
-        if self.live_passages == len(self):
-            return found
-        live = self.live[found.rows]
-        return Postings(found.rows[live], found.counts[live])
+                runs.append((first_row, columns[entries], values[entries]))
+        return _StoredPostings(self, runs)
+
+    def dead_among(self, first: int, rows: Array) -> int:
+        """How many of these rising rows, counted from `first`, are of removed documents."""
+        if not len(self.dead_rows):
+            return 0
+        if len(rows) <= _STEPS_PER_LOOKUP * len(self.dead_rows):
+            return len(rows) - int(np.count_nonzero(self.live[first:].take(rows)))
+        dead = (self.dead_rows[self.dead_rows >= first] - first).astype(rows.dtype)
+        return int(np.count_nonzero(rows.take(rows.searchsorted(dead), mode="clip") == dead))
 
     def _joined(self, part: Callable[[Segment], Array], dtype: type) -> Array:
         if len(self.segments) == 1:

@@ -14,6 +14,7 @@ from eigentext.core.spill import Spill
 from eigentext.core.strings import StringIndex, Strings
 from eigentext.space.space import Space
 from eigentext.space.weighting import Weighted
+from eigentext.store import approximate
 from eigentext.text.counting import Counts
 
 
@@ -32,6 +33,7 @@ class Segment:
         lengths: How many terms each passage has.
         scales: The factor that gave each passage's weighted terms length 1.
         postings: A row per term: the passages that hold it, and how often.
+        approximate: The index of its vectors, if it is large.
     """
 
     @classmethod
@@ -47,6 +49,7 @@ class Segment:
         self.terms = StringIndex.from_arrays("terms", arrays)
         self.words = Strings.from_arrays("words", arrays)
         self.postings = Shard(*(arrays[f"postings.{part}"] for part in Shard._fields))
+        self.approximate = approximate.ApproximateIndex.among(arrays)
 
     def __len__(self) -> int:
         return len(self.lengths)
@@ -56,16 +59,19 @@ def write_segment(
     path: Path, passages: Passages, counts: Counts, weighted: Weighted, space: Space
 ) -> None:
     with progress.stage("Writing the index"):
-        arrayfile.write(path, "segment", {}, segment_arrays(passages, counts, weighted, space))
+        is_large = len(passages.keys) >= approximate.FEWEST_PASSAGES
+        arrays = segment_arrays(passages, counts, weighted, space, with_index=is_large)
+        arrayfile.write(path, "segment", {}, arrays)
 
 
 def segment_arrays(
-    passages: Passages, counts: Counts, weighted: Weighted, space: Space
+    passages: Passages, counts: Counts, weighted: Weighted, space: Space, with_index: bool = False
 ) -> dict[str, Array | Iterable[Array]]:
     """The large arrays come block by block, and must be read in order."""
     inverse_norms: list[Array] = []
     offsets = offsets_of(counts.matrix.column_sizes())
     spill, posting_counts = Spill(), []
+    builder = approximate.Builder(weighted.matrix, space.term_vectors) if with_index else None
 
     def posting_rows() -> Iterator[Array]:
         for piece in counts.matrix.by_column_in_pieces(offsets, np.uint16):
@@ -77,9 +83,13 @@ def segment_arrays(
             yield from posting_counts.pop(0)()
 
     def vector_blocks() -> Iterator[Vectors]:
-        for block in space.project_in_blocks(counts, weighted):
-            inverse_norms.append(reciprocal(row_norms(block)))
-            yield block
+        with progress.stage("Placing passages", len(passages.keys)) as advance:
+            for block in space.project_in_blocks(counts, weighted):
+                inverse_norms.append(reciprocal(row_norms(block)))
+                if builder:
+                    builder.add(block)
+                yield block
+                advance(len(block))
 
     return {
         **passages._asdict(),
@@ -92,4 +102,5 @@ def segment_arrays(
         "postings.values": kept_counts(),
         "vectors": vector_blocks(),
         "inverse_norms": inverse_norms,
+        **(builder.arrays() if builder else {}),
     }

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 import scipy.sparse
-from corpora import topical_texts
+from corpora import topic_word, topical_texts
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -10,6 +10,7 @@ from eigentext.core import sparse, spill
 from eigentext.core.resources import bytes_in, use_resources
 from eigentext.core.sparse import Shard, SparseMatrix
 from eigentext.errors import InputError, StorageError
+from eigentext.space import training
 from eigentext.text import counting
 
 TEXTS = topical_texts(3000, topics=12, length=60)
@@ -54,6 +55,15 @@ def test_background_counts_never_reach_the_disk(build, spilled):
     assert not spilled
     build(TEXTS[:20], dims=5, train_on=background, memory="1MB")
     assert spilled
+
+
+def test_the_vocabulary_is_cut_to_fit_the_memory(build, monkeypatch):
+    monkeypatch.setattr(training, "_ALWAYS_AFFORDABLE", 300)
+    with pytest.warns(et.EigentextWarning, match="300 commonest of 680 terms.*--memory"):
+        docs = build(TEXTS, dims=320, memory="1MB")
+    assert len(docs.space.vocabulary) == 300
+    assert topic_word(0, 39) not in docs.space.vocabulary
+    assert int(docs.search(topic_word(0, 39))[0].id) % 12 == 0
 
 
 def test_a_full_disk_is_named_and_leaves_nothing(tmp_path, monkeypatch):

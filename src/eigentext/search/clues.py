@@ -52,12 +52,12 @@ def bags_of(index: Index, counts: Counts) -> Iterator[Bag]:
             for entry in range(offsets[row], offsets[row + 1]):
                 column, count = columns[entry], repeats[entry]
                 postings = index.postings(terms[column])
-                weight = count * rarity(len(postings.rows), index.live_passages)
+                weight = count * rarity(postings.size, index.live_passages)
                 if _adds_to_words(terms[column], postings):
                     clues.append(
                         Clue(terms[column], words[column], weight, postings, in_space[column])
                     )
-                is_wanted = 0 < len(postings.rows) <= space.settings.max_share * index.live_passages
+                is_wanted = 0 < postings.size <= space.settings.max_share * index.live_passages
                 if is_wanted and not in_space[column]:
                     vector += _weighted_vector(index, postings, count)
             yield Bag(clues, vector)
@@ -67,19 +67,19 @@ def _adds_to_words(term: str, postings: Postings) -> bool:
     """A name of one word must not favour the passages that have it alone over "John Kennedy"."""
     if not term.startswith(MARK):
         return True
-    return len(postings.rows) > 0 and (" " in term or kind_of(term) == SENSE)
+    return postings.size > 0 and (" " in term or kind_of(term) == SENSE)
 
 
 def bag_at(index: Index, word: str, postings: Postings) -> Bag:
     """A phrase, pattern or field value as if it had been a term, given where it occurs."""
-    clue = Clue("", word, rarity(len(postings.rows), index.live_passages), postings)
+    clue = Clue("", word, rarity(postings.size, index.live_passages), postings)
     return Bag([clue], _weighted_vector(index, postings, 1))
 
 
 def fold_in(index: Index, postings: Postings) -> Vectors:
     """The row of U that a term would have: a'V / S, where a is its weighted column."""
     space = index.space
-    step = len(postings.rows) // _MOST_FOLDED + 1
+    step = postings.size // _MOST_FOLDED + 1
     rows, counts = postings.rows[::step], postings.counts[::step]
     column = local_weights(space.settings.local_weight, counts) * index.scales[rows]
     # S is for as many texts as the space was trained on.
@@ -93,7 +93,7 @@ def fold_in(index: Index, postings: Postings) -> Vectors:
 
 
 def _weighted_vector(index: Index, postings: Postings, count: float) -> Vectors:
-    if not len(postings.rows):
+    if not postings.size:
         return np.zeros(index.space.dims, np.float32)
     local = float(local_weights(index.space.settings.local_weight, np.array(count)))
     return local * global_weight(index, postings) * fold_in(index, postings)
@@ -103,7 +103,7 @@ def global_weight(index: Index, postings: Postings) -> float:
     kind, counts = index.space.settings.global_weight, postings.counts
     if kind == "entropy":
         return float(entropy(counts.sum(), counts @ np.log(counts), index.live_passages))
-    return rarity(len(postings.rows), index.live_passages) if kind == "idf" else 1.0
+    return rarity(postings.size, index.live_passages) if kind == "idf" else 1.0
 
 
 def rarity(frequency: Any, passages: int) -> float:

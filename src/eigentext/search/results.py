@@ -110,7 +110,7 @@ class Hits(list[Hit]):
         self.total: int | None = None
         self.facets: dict[str, dict[Any, int]] = {}
         is_known = {
-            clue.word: len(clue.postings.rows) > 0 or (clue.in_space and not keyword_only)
+            clue.word: clue.postings.size > 0 or (clue.in_space and not keyword_only)
             for clue in context.plan.asked
             if clue.weight and not clue.term.startswith(MARK)
         }

@@ -1,6 +1,6 @@
 """The segments of one committed state, seen as one table of passages."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
 from typing import Any
 
@@ -22,6 +22,9 @@ class Postings:
     def __init__(self, rows: Array, counts: Array) -> None:
         self._both = rows, counts
         self.size = len(rows)
+
+    def __iter__(self) -> Iterator[Array]:
+        return iter(self._both)
 
     @property
     def rows(self) -> Array:

@@ -34,6 +34,7 @@ if TYPE_CHECKING:
     from eigentext.collection.upkeep import Damage
     from eigentext.readers.sources import Source
     from eigentext.search.terms import Terms
+    from eigentext.space.interchange.formats import Format, Part
 
 
 class Collection:
@@ -164,11 +165,21 @@ class Collection:
 
         backup(self.store, path)
 
-    def export(self, path: StrPath, *, overwrite: bool = False) -> list[Path]:
-        """Write the documents as JSON Lines, and any user data beside them. Returns the files."""
-        from eigentext.collection.upkeep import export
+    def export(
+        self,
+        path: StrPath,
+        *,
+        what: "Part | None" = None,
+        format: "Format | None" = None,
+        overwrite: bool = False,
+    ) -> list[Path]:
+        """Write the documents and any user data, or vectors or counts. Returns the files.
 
-        return export(self.store, path, overwrite)
+        The names .vec, .npz, .mtx and .csv imply a format, and `what` is then what it suits.
+        """
+        from eigentext.collection.exporting import export
+
+        return export(self, path, what, format, overwrite)
 
     def vectors(self, ids: Iterable[str] | None = None) -> tuple[list[str], Vectors]:
         """Ids and their documents' vectors, a row each: those given, or all, oldest first."""

@@ -2,18 +2,12 @@
 
 import numpy as np
 from common import arguments, full_text, records, row
+from duplicates import changed
 
 import eigentext as et
 from eigentext.core.arrays import unit_length
 
 SETS = ("med", "cran", "cisi")
-
-
-def changed(text, share, rng, vocabulary):
-    words = text.split()
-    for place in rng.choice(len(words), round(share * len(words)), replace=False):
-        words[place] = vocabulary[rng.integers(len(vocabulary))]
-    return " ".join(words)
 
 
 def with_boilerplate(texts, blocks, rng):

@@ -7,10 +7,14 @@ from eigentext.collection.collection import Collection
 from eigentext.core.arrays import Array
 from eigentext.core.parallel import use_threads
 from eigentext.organize.selection import select
+from eigentext.prepare.conversations import Message, Threads
 from eigentext.prepare.wording import Wording
 from eigentext.search.filters import Where
 from eigentext.search.mail import mailbox
 from eigentext.text.quotations import base_subject
+
+_NEXT = 20
+_TELLING = 10  # words
 
 
 @dataclass(frozen=True)
@@ -54,7 +58,7 @@ def conversations(docs: Collection, *, where: Where | None = None) -> Conversati
         keys, messages, threads, _ = mailbox(catalogue, index)
         wanted = set(select(catalogue, index, None, where)[1].tolist())
         members: dict[int, list[int]] = {}
-        for row in sorted(threads.order, key=lambda row: threads.firsts[row] != row):
+        for row in _reading_order(messages, threads):
             if keys[row] in wanted:
                 members.setdefault(threads.firsts[row], []).append(row)
         joined = sorted(row for rows in members.values() if len(rows) > 1 for row in rows)
@@ -80,12 +84,27 @@ def conversations(docs: Collection, *, where: Where | None = None) -> Conversati
     return found
 
 
+def _reading_order(messages: list[Message], threads: Threads) -> list[int]:
+    """First messages, then the others by time, each followed by what is attached to it."""
+    place = {row: (threads.firsts[row] != row, at) for at, row in enumerate(threads.order)}
+
+    def key(row: int) -> tuple[Any, ...]:
+        is_attached = bool(messages[row].attached_to) and threads.parents[row] >= 0
+        return place[threads.parents[row] if is_attached else row], is_attached
+
+    return sorted(threads.order, key=key)
+
+
 def _quoted(words: dict[int, Array], parents: dict[int, int]) -> set[int]:
-    """The messages whose words, all and in order, a later reply to them has too."""
-    order = {row: place for place, row in enumerate(words)}
-    data = {row: own.tobytes() for row, own in words.items()}
+    """The messages whose words, all and in order, a reply or one of the next few has too."""
+    rows, data = list(words), {row: own.tobytes() for row, own in words.items()}
+    place = {row: at for at, row in enumerate(rows)}
+    pairs = [(parent, row) for row, parent in parents.items() if place[parent] < place[row]]
+    pairs += [(row, later) for row, at in place.items() for later in rows[at + 1 : at + _NEXT]]
+    # A few words, such as "Thanks", can be in another message by chance.
     return {
-        parent
-        for row, parent in parents.items()
-        if order[row] > order[parent] and data[parent] and data[parent] in data[row]
+        row
+        for row, later in pairs
+        if len(words[row]) >= (1 if parents.get(later) == row else _TELLING)
+        and data[row] in data[later]
     }

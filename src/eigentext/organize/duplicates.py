@@ -7,9 +7,9 @@ from typing import Any
 import numpy as np
 
 from eigentext.collection.collection import Collection
-from eigentext.document import indexed_text
 from eigentext.organize.selection import select
-from eigentext.prepare.duplicates import NEAR, find_originals
+from eigentext.prepare.duplicates import NEAR
+from eigentext.search.duplicates import originals_among
 from eigentext.search.filters import Where
 
 
@@ -69,8 +69,7 @@ def duplicates(
     """
     with docs.store.snapshot() as (catalogue, index):
         names, keys = select(catalogue, index, ids, where)
-        texts = (indexed_text(*parts) for parts in catalogue.texts_of(keys.tolist()))
-        originals, resemblances = find_originals(texts, threshold)
+        originals, resemblances = originals_among(catalogue, keys.tolist(), threshold)
         is_copy = originals != np.arange(len(keys))
         same = np.flatnonzero(is_copy & (resemblances == 1))
         same = np.union1d(same, originals[same])

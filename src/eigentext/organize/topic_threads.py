@@ -9,13 +9,12 @@ from eigentext.collection.collection import Collection
 from eigentext.core.arrays import Array
 from eigentext.core.options import check_count
 from eigentext.core.parallel import use_threads
-from eigentext.document import indexed_text
 from eigentext.errors import InputError, plural, warn
 from eigentext.organize.nearness import Nearness
 from eigentext.organize.segments import distinctive_words, pages_at, segments_of
 from eigentext.organize.selection import select
 from eigentext.prepare.conversations import timestamp
-from eigentext.prepare.duplicates import find_originals
+from eigentext.search.duplicates import originals_among
 from eigentext.search.filters import Where
 from eigentext.search.mail import mail_among
 from eigentext.search.query import Query
@@ -130,10 +129,13 @@ def _in_time(
     times = {key: time for key in best if (time := timestamp(best[key].date)) is not None}
     if len(times) < len(best):
         warn(f"Left out {plural(len(best) - len(times), 'document')} on the topic with no date.")
-    texts = dict(zip(sorted(times), catalogue.texts_of(sorted(times)), strict=True))
-    order = sorted(times, key=lambda key: (times[key], key))
-    originals = find_originals(indexed_text(*texts[key]) for key in order).rows
-    return [best[key] for place, key in enumerate(order) if originals[place] == place]
+    originals = originals_among(catalogue, sorted(times)).rows.tolist()
+    earliest: dict[int, _Place] = {}
+    for key, original in sorted(
+        zip(sorted(times), originals, strict=True), key=lambda p: times[p[0]]
+    ):
+        earliest.setdefault(original, best[key])
+    return list(earliest.values())
 
 
 def _described(

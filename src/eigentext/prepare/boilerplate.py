@@ -67,6 +67,8 @@ def widespread(wording: Wording, families: Array, least: int, one_in: int) -> Us
 
 def own_words(words: Array, uses: Uses) -> Array:
     """A text's words without those in widespread shingles."""
+    if not len(uses.hashes):
+        return words
     hashes = shingles(words, SHINGLE)
     nearest = uses.hashes.take(uses.hashes.searchsorted(hashes), mode="clip")
     places = np.flatnonzero(nearest == hashes)

@@ -102,6 +102,8 @@ def find_threads(messages: Sequence[Message]) -> Threads:
             earlier.append(row)
         if parents[row] >= 0:
             sets.join(row, parents[row])
+        if message.time is None and not (message.answers or message.attached_to):
+            parents[row] = -1  # the subject shows the conversation, but not the place in it
     firsts: dict[int | str, int] = {}
     for row in sorted(order, key=lambda row: parents[row] >= 0):
         firsts.setdefault(sets.find(row), row)

@@ -1,6 +1,7 @@
 """Near-duplicates by wording: MinHash proposes pairs, and each is then compared exactly."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Mapping
+from functools import lru_cache
 from itertools import groupby
 from typing import NamedTuple
 
@@ -18,11 +19,15 @@ from eigentext.space.repeats import fewest_for_boilerplate
 from eigentext.text.shingles import shingles
 
 NEAR = 0.87  # two copies that each have 5% of their words changed still pass
-_OWN_WORDS = 0.6  # the least share that duplicates have in common outside boilerplate
+_OWN_PAIRS = (
+    0.5  # the least share that duplicates have in common outside boilerplate and quotations
+)
 _HASHES = 96
 _MULTIPLIERS = np.random.default_rng(0).integers(1 << 32, size=_HASHES, dtype=np.uint32) | 1
 _EDGE = np.zeros(1, np.uint32)  # stands before the first word and after the last
 _SLACK = 0.2  # four standard errors of MinHash's estimate
+
+Said = Callable[[list[int]], Mapping[int, str]]
 
 
 class Originals(NamedTuple):
@@ -32,10 +37,13 @@ class Originals(NamedTuple):
     resemblances: Array
 
 
-def find_originals(texts: Iterable[str] | Wording, threshold: float = NEAR) -> Originals:
+def find_originals(
+    texts: Iterable[str] | Wording, threshold: float = NEAR, said: Said | None = None
+) -> Originals:
     """Match each text to the earlier original that it resembles most, if that reaches `threshold`.
 
     An original is never itself a duplicate, so chains of small changes do not join unlike texts.
+    `said` gives, for those of some rows that are mail, what each says outside its quotations.
 
     Example:
         >>> find_originals(["The ship left port.", "Rain fell.", "the ship left port"]).rows
@@ -46,7 +54,7 @@ def find_originals(texts: Iterable[str] | Wording, threshold: float = NEAR) -> O
         wording = texts if isinstance(texts, Wording) else Wording(texts)
         with progress.stage("Comparing"):
             originals = _match(wording, threshold)
-            _part_boilerplate_pairs(wording, originals, threshold)
+            _part_lookalikes(wording, originals, threshold, said)
     return originals
 
 
@@ -62,19 +70,28 @@ def _match(wording: Wording, threshold: float) -> Originals:
     return originals
 
 
-def _part_boilerplate_pairs(wording: Wording, originals: Originals, threshold: float) -> None:
-    """Two short messages over one long disclaimer share most words, but say unlike things."""
+def _part_lookalikes(
+    wording: Wording, originals: Originals, threshold: float, said: Said | None
+) -> None:
+    """Undo matches that rest on a long disclaimer, or on a quotation, under unlike messages."""
     near = np.flatnonzero(originals.resemblances < 1)
     if not len(near):
         return
     families = originals.rows.copy()
     uses = widespread(wording, families, fewest_for_boilerplate(len(np.unique(families))), 16)
+    messages = said(np.union1d(near, families[near]).tolist()) if said else {}
+    spoken, places = Wording(messages.values()), {row: at for at, row in enumerate(messages)}
+
+    @lru_cache(1000)
+    def own(row: int) -> Array:
+        return own_words(spoken[places[row]] if row in places else wording[row], uses)
+
+    doubtful = np.union1d(uses.rows, np.array(list(messages), int))
     parted = {}
-    for row in near[np.isin(families[near], uses.rows)].tolist():
-        own, other = (own_words(wording[each], uses) for each in (row, families[row]))
-        shorter, longer = sorted((own, other), key=len)
-        if np.isin(shorter, longer).sum() < _OWN_WORDS * len(shorter):
-            parted[row] = own if len(own) else wording[row]
+    for row in near[np.isin(near, doubtful) | np.isin(families[near], doubtful)].tolist():
+        shorter, longer = sorted(map(word_pairs, (own(row), own(families[row]))), key=len)
+        if len(shorter) > 1 and _common(shorter, longer) < _OWN_PAIRS * len(shorter):
+            parted[row] = own(row) if len(own(row)) else wording[row]
     rows = np.array(list(parted), int)
     originals.rows[rows], originals.resemblances[rows] = rows, 1
     among = rows[_match(Wording.of_words(list(parted.values())), threshold).rows]
@@ -99,8 +116,11 @@ def word_pairs(words: Array) -> Array:
 
 def _resemblance(first: Array, second: Array) -> float:
     """A changed word spoils two pairs, hence the root of the pairs' Dice coefficient."""
-    common = len(np.intersect1d(first, second, assume_unique=True))
-    return float(np.sqrt(2 * common / (len(first) + len(second))))
+    return float(np.sqrt(2 * _common(first, second) / (len(first) + len(second))))
+
+
+def _common(first: Array, second: Array) -> int:
+    return len(np.intersect1d(first, second, assume_unique=True))
 
 
 def _candidates(wording: Wording, threshold: float) -> Array:

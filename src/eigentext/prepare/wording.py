@@ -1,5 +1,6 @@
 """Texts as sequences of hashed words, for comparing their wording and not their meaning."""
 
+import re
 import unicodedata
 from collections.abc import Iterable
 from typing import Any, Self
@@ -16,6 +17,7 @@ from eigentext.text.analysis import encode
 from eigentext.text.words import PADDING, word_spans
 
 _SHARD_CHARACTERS = 1 << 20
+_CLOSING = re.compile(rb"""[.!?)"']*""")
 
 
 class Wording(SparseMatrix):
@@ -51,7 +53,9 @@ def excerpt(text: str, start: int, stop: int) -> str:
     """The part of a text that holds the words `start:stop` of its row in a `Wording`."""
     data = _composed(text) + PADDING
     starts, ends = word_spans(data, tokens=False)
-    return data[starts[start:stop].min() : ends[start:stop].max()].decode()
+    end = _CLOSING.match(data, ends[start:stop].max())
+    assert end is not None
+    return data[starts[start:stop].min() : end.end()].decode()
 
 
 def _composed(text: str) -> bytes:

@@ -14,7 +14,7 @@ _SAYS = r"(?:wrote|writes|says|a écrit|schrieb|escribió|ha scritto|schreef|skr
 _ATTRIBUTION = (
     rf"(?:(?:On|In|Le|Am|El|Il|Op|Den|Em) .{{0,200}}\n)??.{{0,200}}\b{_SAYS}\b.{{0,100}}:[ \t]*\n"
 )
-_MARKED_LINES = re.compile(r"^(?:[ \t]{0,8}\|?>.*(?:\n\s*?(?=^)|\Z))+", re.M)
+_MARKED_LINES = re.compile(r"^(?:[ \t]{0,8}(?:(?:\||[A-Z]{1,3})?>|: ).*(?:\n\s*?(?=^)|\Z))+", re.M)
 _LAST_ATTRIBUTION = re.compile(rf"^{_ATTRIBUTION}\s*\Z", re.M)
 # After one of these, all the rest is an earlier message, without marks.
 _EARLIER_MESSAGE = re.compile(

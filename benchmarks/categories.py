@@ -87,7 +87,9 @@ def many(data):
     categorizer = et.Categorizer(et.Space.train(train + test)).fit(train, labels)
     explained = [(p, label) for p, label in zip(categorizer.explain(test), truth, strict=True)]
     row("  space from all texts", float(np.mean([p.labels == [t] for p, t in explained])), "")
-    chances, right = np.array([(*p.confidences, p.labels == [t]) for p, t in explained if p.labels]).T
+    chances, right = np.array(
+        [(*p.confidences, p.labels == [t]) for p, t in explained if p.labels]
+    ).T
     gaps = np.bincount((chances * 9.999).astype(int), chances - right)
     row("  expected calibration error", np.abs(gaps).sum() / len(right), "")
 
@@ -155,7 +157,9 @@ def ocr(data):
         ours = et.Categorizer(et.Space.train(seen)).fit(seen, labels).predict(unseen)
         words = tfidf()
         theirs = LinearSVC().fit(words.fit_transform(seen), labels).predict(words.transform(unseen))
-        row(f"20news, {rate:.0%} of words corrupted", accuracy(ours, truth), accuracy(theirs, truth))
+        row(
+            f"20news, {rate:.0%} of words corrupted", accuracy(ours, truth), accuracy(theirs, truth)
+        )
 
 
 def peer_review(matrix, query, relevant):

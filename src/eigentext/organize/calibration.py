@@ -59,8 +59,13 @@ def calibrate(scores: Array, targets: Array, exclusive: bool) -> Calibration:
     return Calibration(exclusive, max(float(values[0]), 0.01), float(values[1]))
 
 
-def held_out_scores(features: Features, targets: Array, exclusive: bool, trusted: Array) -> Array:
-    """Each example's scores from machines trained on the `trusted` examples of the other folds."""
+def held_out_scores(
+    features: Features, targets: Array, exclusive: bool, trusted: Array, enough: int | None
+) -> Array:
+    """Each example's scores from machines trained on the `trusted` examples of the other folds.
+
+    It stops at the fold that brings the examples to `enough`, and leaves NaN for the rest.
+    """
     order = np.lexsort([np.random.default_rng(0).random(len(targets)), targets.argmax(axis=1)])
     folds = np.empty(len(order), int)
     folds[order] = np.arange(len(order)) % _FOLDS
@@ -71,7 +76,8 @@ def held_out_scores(features: Features, targets: Array, exclusive: bool, trusted
             return np.zeros((len(held), targets.shape[1]), np.float32)
         return train(features[rest], targets[rest], exclusive).scores(held)
 
-    scores = np.empty(targets.shape, np.float32)
-    for fold, part in enumerate(ordered_map(score, range(_FOLDS))):
+    scores = np.full(targets.shape, np.nan, np.float32)
+    needed = min(_FOLDS, -(-_FOLDS * (enough or len(targets)) // len(targets)))
+    for fold, part in enumerate(ordered_map(score, range(needed))):
         scores[folds == fold] = part
     return scores

@@ -16,6 +16,8 @@ from eigentext.organize.features import Features, stored_features
 from eigentext.organize.saving import Fields
 from eigentext.organize.selection import select
 from eigentext.search.filters import Where
+from eigentext.store.catalogue import Catalogue
+from eigentext.store.index import Index
 
 
 @dataclass(frozen=True)
@@ -104,16 +106,15 @@ def categorize(
     """
     with use_threads():
         gathered = gather_examples(docs, examples)
-        categorizer = _fitted(docs, gathered, options)
         with docs.store.snapshot() as (catalogue, index):
-            if index.space is not categorizer.space:
-                raise InputError("The collection was rebuilt meanwhile. Try again.")
             names, keys = select(catalogue, index, ids, where)
+            features = stored_features(index, keys)
+            categorizer = _fitted(catalogue, index, gathered, options)
         given = dict(zip(gathered.ids, gathered.labels, strict=True)) if gathered.stored else {}
         for suspect in categorizer.dropped:
             given.pop(suspect.id, None)
         is_open = np.array([id not in given for id in names], bool)
-        predictions = iter(categorizer.predict_features(stored_features(index, keys[is_open])))
+        predictions = iter(categorizer.predict_features(features[is_open]))
     documents = [
         _given(id, given[id]) if id in given else _predicted(id, next(predictions)) for id in names
     ]
@@ -124,16 +125,19 @@ def mislabelled(docs: Collection, examples: ExampleSource) -> Suspects:
     """The examples whose labels the others contradict: those that `refine` leaves out."""
     with use_threads():
         gathered = gather_examples(docs, examples)
-        return Suspects(_fitted(docs, gathered, {"refine": True}).dropped, gathered.stored)
+        with docs.store.snapshot() as (catalogue, index):
+            categorizer = _fitted(catalogue, index, gathered, {"refine": True})
+    return Suspects(categorizer.dropped, gathered.stored)
 
 
-def _fitted(docs: Collection, examples: Examples, options: Mapping[str, Any]) -> Categorizer:
-    with docs.store.snapshot() as (catalogue, index):
-        categorizer = Categorizer(index.space, **options)
-        if examples.stored:
-            features = stored_features(index, np.array(catalogue.keys_of(examples.ids), np.int64))
-        else:
-            features = Features.of(index.space, examples.texts)
+def _fitted(
+    catalogue: Catalogue, index: Index, examples: Examples, options: Mapping[str, Any]
+) -> Categorizer:
+    categorizer = Categorizer(index.space, **options)
+    if examples.stored:
+        features = stored_features(index, np.array(catalogue.keys_of(examples.ids), np.int64))
+    else:
+        features = Features.of(index.space, examples.texts)
     several = any(len(labels) > 1 for labels in examples.labels)
     labels = [own if several else next(iter(own), None) for own in examples.labels]
     return categorizer.fit_features(features, labels, examples.ids)

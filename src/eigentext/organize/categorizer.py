@@ -3,17 +3,19 @@
 from collections.abc import Hashable, Iterable
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import repeat
 from typing import Any, Self
 
 import numpy as np
 
 from eigentext import progress
 from eigentext.core import options as option_tools
-from eigentext.core.arrays import Array
-from eigentext.core.parallel import slices, use_threads
+from eigentext.core.arrays import Array, Vectors
+from eigentext.core.parallel import use_threads
 from eigentext.errors import InputError, plural, warn
 from eigentext.organize.calibration import Calibration, calibrate, held_out_scores
 from eigentext.organize.features import Features
+from eigentext.organize.likeness import Likeness
 from eigentext.organize.linear import train
 from eigentext.space.space import Space
 from eigentext.text.analysis import Text
@@ -22,6 +24,7 @@ _LIKELY = 0.35  # F1 is best a little below one half
 _DOUBT = 3  # a label is suspect if another is this many times as likely
 _MOST_ROUNDS = 4
 _REASONS = 3
+_ENOUGH_TO_CALIBRATE = 1000
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -31,16 +34,17 @@ class CategoryOptions:
     Attributes:
         min_confidence: Give no label that is less likely than this, from 0 to 1.
         min_similarity: Give a label only to texts this near one of its examples, as a cosine.
+            By default, only texts on quite another subject go without.
         refine: Leave out the examples that look mislabelled, in rounds, before learning.
     """
 
     min_confidence: float = 0.0
-    min_similarity: float = 0.08
+    min_similarity: float | None = None
     refine: bool = False
 
     def __post_init__(self) -> None:
         for name in ("min_confidence", "min_similarity"):
-            if getattr(self, name) != 0:
+            if getattr(self, name) not in (0, None):
                 option_tools.check_share(name, getattr(self, name))
 
 
@@ -117,12 +121,16 @@ class Categorizer:
     def suspects(self) -> list[Suspect]:
         """The examples that look mislabelled, surest first."""
         self._require_fit()
+        if self.options.refine:
+            return self.dropped
         with use_threads():
-            return self.dropped or self._described(self._doubted())
+            chances = self._held_out_chances()
+        return self._described(self._doubted(chances), chances)
 
     def fit_features(
         self, features: Features, labels: Iterable[Any], ids: Iterable[Any] | None = None
     ) -> Self:
+        vars(self).pop("_machines", None)
         given = list(labels)
         if len(given) != len(features):
             counts = f"{plural(len(features), 'text')} but {plural(len(given), 'label')}"
@@ -136,26 +144,34 @@ class Categorizer:
             raise InputError("No example with a label has a word that the space knows.")
         if wordless := int(np.count_nonzero(~self._trusted)):
             warn(f"Left out {plural(wordless, 'example')} with no word that the space knows.")
-        vars(self).pop("_held_out", None)
+        vars(self).pop("_calibration", None)
         with progress.stage("Learning the categories"):
             self.dropped = self._refine() if self.options.refine else []
             trusted = self._trusted
             self._machines = train(features[trusted], self._targets[trusted], not self.several)
+        self._likenesses = {
+            column: Likeness(features.concepts[rows], features.breadths)
+            for column in range(len(self.labels))
+            if len(rows := self._rows_of(column))
+        }
         return self
 
     def predict_features(self, features: Features, explained: bool = True) -> list[Prediction]:
         self._require_fit()
         scores = self._machines.scores(features)
         needs_odds = explained or self.several or self.options.min_confidence
-        calibration = self._held_out[1] if needs_odds else Calibration(exclusive=True)
+        calibration = self._calibration if needs_odds else Calibration(exclusive=True)
         chances = calibration.probabilities(scores)
         chosen = self._chosen(chances) & features.has_words[:, None]
         found: list[list[tuple[float, Any, list[Example]]]] = [[] for _ in range(len(features))]
-        for column, label in enumerate(self.labels):
+        for column, likeness in self._likenesses.items():
             rows = np.flatnonzero(chosen[:, column])
-            for row, examples in zip(rows, self._nearest(features, rows, column), strict=True):
-                if examples and max(examples[0].similarity, 0) >= self.options.min_similarity:
-                    found[row].append((float(chances[row, column]), label, examples))
+            rows = rows[likeness.admits(features.concepts[rows], self.options.min_similarity)]
+            reasons = self._reasons(features.concepts[rows], column) if explained else repeat([])
+            for row, chance, examples in zip(
+                rows.tolist(), chances[rows, column].tolist(), reasons, strict=False
+            ):
+                found[row].append((chance, self.labels[column], examples))
         for own in found:
             own.sort(key=lambda item: -item[0])
         return [
@@ -190,29 +206,30 @@ class Categorizer:
             chosen |= chances >= _LIKELY
         return chosen & (chances >= self.options.min_confidence)
 
-    def _nearest(self, features: Features, rows: Array, column: int) -> Iterable[list[Example]]:
-        examples = np.flatnonzero(self._targets[:, column] & self._trusted)
-        vectors, label = self._features.concepts[examples].T, self.labels[column]
-        for part in slices(len(rows), 1000):
-            cosines = features.concepts[rows[part]] @ vectors
-            places, nearest = np.arange(len(cosines)), []
-            for _ in range(min(_REASONS, len(examples))):
-                best = cosines.argmax(axis=1)
-                values = np.minimum(cosines[places, best], 1).tolist()
-                ids = [self._ids[example] for example in examples[best].tolist()]
-                nearest.append([Example(id, label, v) for id, v in zip(ids, values, strict=True)])
-                cosines[places, best] = -np.inf
-            yield from ([ranked[place] for ranked in nearest] for place in range(len(cosines)))
+    def _reasons(self, concepts: Vectors, column: int) -> list[list[Example]]:
+        places, cosines = self._likenesses[column].nearest(concepts, _REASONS)
+        rows, label = self._rows_of(column)[places].tolist(), self.labels[column]
+        return [
+            [Example(self._ids[row], label, cosine) for row, cosine in zip(*own, strict=True)]
+            for own in zip(rows, cosines.tolist(), strict=True)
+        ]
+
+    def _rows_of(self, column: int) -> Array:
+        return np.flatnonzero(self._targets[:, column] & self._trusted)
+
+    def _held_out(self, enough: int | None = None) -> tuple[Array, Calibration]:
+        """Each example's scores from machines that did not see it, or those of `enough` of them."""
+        features, targets, exclusive = self._features, self._targets, not self.several
+        scores = held_out_scores(features, targets, exclusive, self._trusted, enough)
+        usable = features.has_words & ~np.isnan(scores[:, 0])
+        return scores, calibrate(scores[usable], targets[usable], exclusive)
 
     @cached_property
-    def _held_out(self) -> tuple[Array, Calibration]:
-        exclusive, usable = not self.several, self._features.has_words
-        scores = held_out_scores(self._features, self._targets, exclusive, self._trusted)
-        return scores, calibrate(scores[usable], self._targets[usable], exclusive)
+    def _calibration(self) -> Calibration:
+        return self._held_out(_ENOUGH_TO_CALIBRATE)[1]
 
-    def _doubted(self) -> Array:
-        scores, calibration = self._held_out
-        chances, targets = calibration.probabilities(scores), self._targets
+    def _doubted(self, chances: Array) -> Array:
+        targets = self._targets
         own = np.where(
             targets.any(axis=1), (chances * targets).max(axis=1), 1 - chances.max(axis=1)
         )
@@ -221,26 +238,27 @@ class Categorizer:
         doubted: Array = ((chances * ~targets).max(axis=1) > _DOUBT * own) & judged
         return doubted
 
+    def _held_out_chances(self) -> Array:
+        scores, calibration = self._held_out()
+        return calibration.probabilities(scores)
+
     def _refine(self) -> list[Suspect]:
         """Each round judges every example again, so that one dropped wrongly can come back."""
+        usable = self._features.has_words
         for _ in range(_MOST_ROUNDS):
-            doubted = self._doubted()
-            kept = self._features.has_words & ~doubted
+            chances = self._held_out_chances()
+            kept = usable & ~self._doubted(chances)
             # No label is refined away altogether.
-            kept |= self._targets[:, ~self._targets[kept].any(axis=0)].any(axis=1)
-            kept &= self._features.has_words
-            suspects = self._described(doubted & ~kept)
-            if np.array_equal(kept, self._trusted):
+            kept |= usable & self._targets[:, ~self._targets[kept].any(axis=0)].any(axis=1)
+            changes, self._trusted = np.count_nonzero(kept != self._trusted), kept
+            if changes <= len(kept) // 200:
                 break
-            self._trusted = kept
-            del self._held_out
-        return suspects
+        return self._described(usable & ~kept, chances)
 
-    def _described(self, doubted: Array) -> list[Suspect]:
-        scores, calibration = self._held_out
+    def _described(self, doubted: Array, chances: Array) -> list[Suspect]:
         names, suspects = [*self.labels, None], []
         for row in np.flatnonzero(doubted):
-            others = calibration.probabilities(scores[row, None])[0] * ~self._targets[row]
+            others = chances[row] * ~self._targets[row]
             own = np.flatnonzero(self._targets[row, : len(self.labels)])
             labels, suggested = [names[column] for column in own], names[others.argmax()]
             suspects.append(Suspect(self._ids[row], labels, suggested, float(others.max())))

@@ -3,28 +3,32 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import partial
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
 from eigentext import progress
 from eigentext.collection.collection import Collection
 from eigentext.core import options as option_tools
-from eigentext.core.arrays import Array, Vectors, unit_length
+from eigentext.core.arrays import Array
 from eigentext.core.parallel import ordered_map, use_threads
 from eigentext.errors import InputError, plural, warn
 from eigentext.linalg.topk import top_k
-from eigentext.organize.kmeans import MOST_AUTO, centred, partition
-from eigentext.organize.naming import name_of, telling_terms
+from eigentext.organize.features import Features, stored_features
+from eigentext.organize.kmeans import centred, natural_number, partition, sample_rows
+from eigentext.organize.naming import name_of, telling_terms, term_shares
 from eigentext.organize.saving import Fields
 from eigentext.organize.selection import select
 from eigentext.search.filters import Where
+from eigentext.space.space import Space
 
 UNCLUSTERED = -1
 _RESTARTS = 6
+_MOST_TOPS = 30
 _MOST_CHILDREN = 8
 _FEWEST_TO_SPLIT = 40
-_TYPICAL = 12  # documents that a cluster's name is drawn from
+_MOST_CLUSTERS = 2000
+_NAMING_SAMPLE = 5000
 _SHOWN = 5
 
 
@@ -34,11 +38,11 @@ class ClusterOptions:
 
     Attributes:
         depth: How many levels the hierarchy has at most.
-        min_similarity: Leave a document unclustered if its cosine with every cluster is lower.
+        min_similarity: Leave a document unclustered if its cosine with its cluster is lower.
     """
 
     depth: int = 2
-    min_similarity: float = 0.1
+    min_similarity: float = 0.05
 
     def __post_init__(self) -> None:
         option_tools.check_count("depth", self.depth)
@@ -121,18 +125,6 @@ class Clustering:
             yield {"id": id, "cluster": UNCLUSTERED, "name": None, "path": None, "path_name": None}
 
 
-class _Node(NamedTuple):
-    rows: Array
-    coherence: float
-    contrast: Vectors
-    children: list["_Node"]
-
-    def walk(self) -> Iterator["_Node"]:
-        yield self
-        for child in self.children:
-            yield from child.walk()
-
-
 def cluster(
     docs: Collection,
     n_clusters: int | None = None,
@@ -151,58 +143,78 @@ def cluster(
     chosen = option_tools.parse(ClusterOptions, options)
     with docs.store.snapshot() as (catalogue, index):
         names, keys = select(catalogue, index, ids, where)
-    vectors = unit_length(index.document_vectors(keys))
-    rows = np.flatnonzero(vectors.any(axis=1))
     if n_clusters is not None:
         option_tools.check_count("n_clusters", n_clusters)
         if n_clusters > len(names):
             count = plural(len(names), "document")
             raise InputError(f"{count} cannot make {n_clusters:,} clusters. Ask for fewer.")
+        if n_clusters > _MOST_CLUSTERS:
+            raise InputError(f"The most clusters at one level is {_MOST_CLUSTERS:,}.")
     with use_threads(), progress.stage("Clustering"):
-        tops = _split(vectors, rows, n_clusters, chosen, level=1) if len(rows) else []
-        nodes = [node for top in tops for node in top.walk()]
-        typical = [[names[row] for row in node.rows[:_TYPICAL]] for node in nodes]
-        terms = iter(telling_terms(docs, typical, [node.contrast for node in nodes]))
-    if n_clusters is not None and len(tops) < n_clusters:
-        warn(f"The documents differ too little for more than {plural(len(tops), 'cluster')}.")
-
-    def described(nodes: list[_Node], prefix: str) -> Iterator[Cluster]:
-        for number, node in enumerate(nodes, 1):
-            own, members = next(terms), [names[row] for row in node.rows.tolist()]
-            children = list(described(node.children, f"{prefix}{number}."))
-            yield Cluster(f"{prefix}{number}", own, node.coherence, members, children)
-
-    clusters = list(described(tops, ""))
+        clusters = _Tree(index.space, names, stored_features(index, keys), chosen).tops(n_clusters)
+    if n_clusters is not None and len(clusters) < n_clusters:
+        warn(f"The documents differ too little for more than {plural(len(clusters), 'cluster')}.")
     labels = dict.fromkeys(names, UNCLUSTERED)
     for number, top in enumerate(clusters, 1):
         labels.update(dict.fromkeys(top.ids, number))
     return Clustering(clusters, [id for id in names if labels[id] == UNCLUSTERED], labels)
 
 
-def _split(
-    vectors: Vectors, rows: Array, k: int | None, options: ClusterOptions, level: int
-) -> list[_Node]:
-    is_top, own = level == 1, vectors if len(rows) == len(vectors) else vectors[rows]
-    most = MOST_AUTO if is_top else min(_MOST_CHILDREN, len(rows) // 10)
-    found = partition(centred(own, 0.75), k, _RESTARTS if is_top else 1, most)
-    if len(found.sums) == 1 and not is_top:
-        return []
-    whole = own.mean(axis=0) * (len(found.sums) > 1)
-    order = np.argsort(found.labels, kind="stable")
-    parts = np.split(rows[order], np.bincount(found.labels).cumsum()[:-1])
-    nodes = ordered_map(partial(_node, vectors, whole, options, level), parts)
-    return sorted((node for node in nodes if len(node.rows)), key=lambda node: -len(node.rows))
+class _Tree:
+    def __init__(
+        self, space: Space, ids: list[str], features: Features, options: ClusterOptions
+    ) -> None:
+        self._space, self._ids, self._options = space, ids, options
+        self._terms, self._vectors = features.terms, features.subjects()
 
+    def tops(self, k: int | None) -> list[Cluster]:
+        rows = np.flatnonzero(self._vectors.any(axis=1))
+        if not len(rows):
+            return []
+        own = self._vectors if len(rows) == len(self._vectors) else self._vectors[rows]
+        own = centred(own)
+        restarts = _RESTARTS if (k or 0) <= 100 else 1  # the luck of many clusters evens out
+        labels = partition(own, k or natural_number(own, _MOST_TOPS), restarts)
+        if k is None and (shared := np.bincount(labels)[labels] > 1).any():
+            rows, labels = rows[shared], labels[shared]
+        return self._clusters(rows, labels, "", self._options.min_similarity)
 
-def _node(
-    vectors: Vectors, parent: Vectors, options: ClusterOptions, level: int, rows: Array
-) -> _Node:
-    members = vectors[rows]
-    centre = members.mean(axis=0)
-    cosines = members @ unit_length(centre)
-    kept = np.count_nonzero(cosines >= options.min_similarity) if level == 1 else len(rows)
-    order = top_k(cosines, int(kept))
-    rows, children = rows[order], []
-    if level < options.depth and len(rows) >= _FEWEST_TO_SPLIT:
-        children = _split(vectors, rows, None, options, level + 1)
-    return _Node(rows, float(cosines[order].sum() / max(kept, 1)), centre - parent, children)
+    def _parts(self, rows: Array, path: str) -> list[Cluster]:
+        if path.count(".") + 1 >= self._options.depth or len(rows) < _FEWEST_TO_SPLIT:
+            return []
+        own = centred(self._vectors[rows])
+        labels = partition(own, natural_number(own, min(_MOST_CHILDREN, len(rows) // 10)), 1)
+        return self._clusters(rows, labels, f"{path}.", 0) if labels.any() else []
+
+    def _clusters(self, rows: Array, labels: Array, prefix: str, floor: float) -> list[Cluster]:
+        groups = np.split(
+            rows[np.argsort(labels, kind="stable")], np.bincount(labels).cumsum()[:-1]
+        )
+        ranked = [found for found in ordered_map(partial(self._ranked, floor), groups) if found]
+        ranked.sort(key=lambda found: -len(found[0]))
+        whole = self._shares(rows)
+
+        def described(place: int) -> Cluster:
+            (members, coherence), path = ranked[place], f"{prefix}{place + 1}"
+            inside, part = self._shares(members), len(members) / len(rows)
+            outside = np.maximum(whole - part * inside, 0) / max(1 - part, 0.01)
+            terms = telling_terms(self._space, inside, outside)
+            ids = [self._ids[row] for row in members.tolist()]
+            return Cluster(path, terms, coherence, ids, self._parts(members, path))
+
+        return list(ordered_map(described, range(len(ranked))))
+
+    def _ranked(self, floor: float, rows: Array) -> tuple[Array, float] | None:
+        """The rows that are near enough their centre, nearest first, and their mean cosine."""
+        members = self._vectors[rows]
+        total = members.sum(axis=0)
+        products, square = members @ total, float(total @ total)
+        cosines = np.minimum(products / max(square, 1e-9) ** 0.5, 1)
+        order = top_k(cosines, len(rows))
+        if floor and len(rows) > 2:  # a document is judged against the others, without itself
+            with_others = (products - 1) / np.sqrt(np.maximum(square - 2 * products + 1, 1e-9))
+            order = order[with_others[order] >= floor]
+        return (rows[order], float(cosines[order].mean())) if len(order) else None
+
+    def _shares(self, rows: Array) -> Array:
+        return term_shares(self._terms, rows[sample_rows(len(rows), _NAMING_SAMPLE)])

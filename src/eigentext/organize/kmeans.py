@@ -4,48 +4,88 @@ That start finds far better optima on text than random centres do, and the merge
 many clusters there are.
 """
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
 
-from eigentext.core.arrays import Array, Vectors, row_norms, unit_length
+from eigentext.core.arrays import Array, Vectors, reciprocal, row_norms, unit_length
 from eigentext.core.parallel import ordered_map, slices
 
-MOST_AUTO = 30
 _SAMPLE_PER_CLUSTER = 600
+_LARGEST_SAMPLE = 50_000
 _BLOCK = 4096
 
 
 class Partition(NamedTuple):
-    """Each row's cluster and its cosine with that cluster's centre, and each cluster's sum."""
+    """Each row's cluster, and each cluster's sum."""
 
     labels: Array
-    cosines: Array
     sums: Vectors
 
 
-def centred(vectors: Vectors, share: float) -> Vectors:
-    """Directions, less some of the one that all have in common."""
-    moved: Vectors = vectors - np.float32(share) * vectors.mean(axis=0)
-    return unit_length(moved)
+def centred(vectors: Vectors) -> Vectors:
+    """Directions, less most of the one that all have in common."""
+    moved: Vectors = vectors - np.float32(0.75) * vectors.mean(axis=0)
+    moved *= reciprocal(row_norms(moved))[:, None]
+    return moved
 
 
-def partition(vectors: Vectors, k: int | None, restarts: int, most: int = MOST_AUTO) -> Partition:
-    """Split unit vectors into k clusters, or up to `most`. Copies can make them fewer than k."""
-    sample = vectors[sample_rows(len(vectors), _SAMPLE_PER_CLUSTER * (k or most))]
-    small = min(len(sample), min(3 * k, k + 200) if k else 2 * most)
+def partition(vectors: Vectors, k: int, restarts: int) -> Array:
+    """Each unit vector's cluster, of k. Copies can make them fewer."""
+    rows = sample_rows(len(vectors), min(_SAMPLE_PER_CLUSTER * k, _LARGEST_SAMPLE))
+    vectors = _focused(vectors, k)
+    sample = vectors[rows]
 
-    def start(seed: int) -> Partition:
-        return lloyd(sample, spread_centres(sample, small, seed), 6)
+    def attempt(seed: int) -> Partition:
+        start = small_clusters(sample, min(3 * k, k + 200), seed)
+        groups = next(groups for groups in merges(start) if len(np.unique(groups)) <= k)
+        sums = np.zeros_like(start.sums)
+        np.add.at(sums, groups, start.sums)
+        return lloyd(sample, sums[np.unique(groups)], 15)
 
-    starts = list(ordered_map(start, range(restarts)))
-    k = k or round(np.median([_natural_number(start, most) for start in starts]))
+    best = max(ordered_map(attempt, range(restarts)), key=lambda found: row_norms(found.sums).sum())
+    return (best if len(sample) == len(vectors) else lloyd(vectors, best.sums, 3)).labels
 
-    def finish(start: Partition) -> Partition:
-        return lloyd(sample, _merged(start, k)[0], 15)
 
-    best = max(ordered_map(finish, starts), key=lambda found: row_norms(found.sums).sum())
-    return best if len(sample) == len(vectors) else lloyd(vectors, best.sums, 3)
+def natural_number(vectors: Vectors, most: int) -> int:
+    """The number of clusters, up to `most`, that best keeps texts with their nearest neighbours.
+
+    That is the one with the highest modularity (Newman and Girvan) in the graph of neighbours.
+    """
+    sample = vectors[sample_rows(len(vectors), 100 * most)]
+    start = small_clusters(sample, 2 * most, 0)
+    cosines = sample @ sample.T
+    np.fill_diagonal(cosines, 0)
+    place = max(len(sample) - round(1.5 * len(sample) ** 0.5), 0)
+    cosines *= cosines >= np.maximum(np.partition(cosines, place, axis=1)[:, place, None], 0.01)
+    members = np.eye(len(start.sums), dtype=np.float32)[start.labels]
+    links = members.T @ cosines @ members
+    links /= max(links.sum(), 1e-9)
+    resolution = 1 + _largeness(len(vectors)) / 2  # a large collection merits finer clusters
+    surplus = links - resolution * np.outer(links.sum(axis=1), links.sum(axis=0))
+    modularities = [surplus[groups[:, None] == groups].sum() for groups in merges(start)][::-1]
+    # A cluster more has to add something.
+    return int(np.argmax(modularities[:most] - 0.001 * np.arange(len(modularities[:most])))) + 1
+
+
+def small_clusters(vectors: Vectors, count: int, seed: int) -> Partition:
+    return lloyd(vectors, spread_centres(vectors, count, seed), 6)
+
+
+def _focused(vectors: Vectors, k: int) -> Vectors:
+    """Play down all but the first k principal axes. With few texts, the others are mostly noise."""
+    if not (power := 1 - _largeness(len(vectors))):
+        return vectors
+    variances, axes = np.linalg.eigh((vectors.T @ vectors).astype(np.float64))
+    floor = max(variances[-min(k + 1, len(variances))], 1e-4 * variances[-1])
+    transform = (axes * np.clip(variances / floor, 0.01, 1) ** power).astype(np.float32)
+    return unit_length(vectors @ transform)
+
+
+def _largeness(count: int) -> float:
+    """0 for a few hundred texts, rising to 1 for several thousand."""
+    return float(np.interp(np.log(count), np.log([500, 5000]), [0, 1]))
 
 
 def sample_rows(count: int, most: int) -> Array | slice:
@@ -69,15 +109,13 @@ def spread_centres(vectors: Vectors, count: int, seed: int) -> Vectors:
 
 def lloyd(vectors: Vectors, centres: Vectors, rounds: int) -> Partition:
     """Lloyd's algorithm. Only the rows that move are summed again. Empty clusters are dropped."""
-    labels, cosines = np.full(len(vectors), -1), np.zeros(len(vectors), np.float32)
+    labels = np.full(len(vectors), -1)
     sums = np.zeros_like(centres)
     for _ in range(rounds):
         directions = unit_length(centres).T
 
         def assign(block: slice, directions: Vectors = directions) -> tuple[Vectors, int]:
-            scores = vectors[block] @ directions
-            best = scores.argmax(axis=1)
-            cosines[block] = scores[np.arange(len(best)), best]
+            best = (vectors[block] @ directions).argmax(axis=1)
             moved = np.flatnonzero(best != labels[block])
             changes = np.zeros((directions.shape[1] + 1, len(moved)), np.float32)
             changes[labels[block][moved], np.arange(len(moved))] = -1
@@ -91,43 +129,30 @@ def lloyd(vectors: Vectors, centres: Vectors, rounds: int) -> Partition:
         if sum(moved) <= len(vectors) // 1000:
             break
     filled, labels = np.unique(labels, return_inverse=True)
-    return Partition(labels, cosines, sums[filled])
+    return Partition(labels, sums[filled])
 
 
-def _merged(start: Partition, k: int) -> tuple[Vectors, list[float]]:
-    """Merge down to k sums, and give what each merge added to the sum of squared errors."""
+def merges(start: Partition) -> Iterator[Array]:
+    """Ward's method: the group of each cluster, before the first merge and after each."""
     sums, sizes = start.sums.astype(np.float64), np.bincount(start.labels).astype(float)
-    products, alive, losses = sums @ sums.T, np.ones(len(sums), bool), []
+    products, groups = sums @ sums.T, np.arange(len(sums))
+    numbers = groups.copy()
 
     def costs_of(one: int) -> Array:
-        squares = products.diagonal() / sizes
-        joined = (products[one, one] + products.diagonal() + 2 * products[one]) / (
-            sizes[one] + sizes
-        )
-        return np.where(
-            alive & (np.arange(len(sums)) != one), squares[one] + squares - joined, np.inf
-        )
+        """What a merge with each other group would add to the sum of squared errors."""
+        squares = products.diagonal()
+        joined = (squares[one] + squares + 2 * products[one]) / (sizes[one] + sizes)
+        costs = squares[one] / sizes[one] + squares / sizes - joined
+        return np.where((groups == numbers) & (numbers != one), costs, np.inf)
 
     costs = np.array([costs_of(one) for one in range(len(sums))])
-    for _ in range(len(sums) - k):
+    yield groups
+    for _ in range(len(sums) - 1):
         one, other = divmod(int(costs.argmin()), len(sums))
-        losses.append(float(costs[one, other]))
-        sums[one], sizes[one], alive[other] = sums[one] + sums[other], sizes[one] + sizes[other], 0
+        sums[one] += sums[other]
+        sizes[one] += sizes[other]
+        groups = np.where(groups == other, one, groups)
         products[one] = products[:, one] = sums @ sums[one]
         costs[other] = costs[:, other] = np.inf
         costs[one] = costs[:, one] = costs_of(one)
-    return sums[alive].astype(np.float32), losses
-
-
-def _natural_number(start: Partition, most: int) -> int:
-    """The k at which one more cluster would explain less than half of what the average one does.
-
-    What a split explains by chance alone is taken off first, or few texts would seem to have many.
-    """
-    gains = np.array(_merged(start, 1)[1][::-1])
-    if not len(gains) or gains[0] < 1e-3:
-        return 1
-    chance = np.median(gains[len(gains) // 2 :]) if len(gains) > 3 else 0
-    most = max(2, min(most, len(start.labels) // 2))
-    explained = np.cumsum(gains - chance)[: most - 1]
-    return int(np.argmax(explained / np.sqrt(np.arange(len(explained)) + 2))) + 2
+        yield groups

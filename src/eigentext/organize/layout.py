@@ -10,9 +10,11 @@ from eigentext.collection.collection import Collection
 from eigentext.core import options as option_tools
 from eigentext.core.arrays import Array, Vectors, unit_length
 from eigentext.core.kernel import Kernel
-from eigentext.core.parallel import ordered_map, slices, use_threads
+from eigentext.core.parallel import use_threads
 from eigentext.errors import InputError
+from eigentext.organize.features import stored_features
 from eigentext.organize.kmeans import centred, sample_rows
+from eigentext.organize.likeness import nearest_rows
 from eigentext.organize.selection import select
 from eigentext.search.filters import Where
 
@@ -36,7 +38,7 @@ class DocumentMap:
         """An (x, y) row for each other vector, such as that of a hit outside the sample."""
         if not len(self.ids) or not len(vectors):
             return np.full((len(vectors), 2), 0.5)
-        nearest = _nearest(unit_length(vectors), self._vectors, min(5, len(self.ids)))
+        nearest = nearest_rows(unit_length(vectors), self._vectors, min(5, len(self.ids)))[0]
         points = np.column_stack([self.x, self.y])[nearest]
         # A mean would fall between islands, so take the neighbour that is closest to the others.
         spreads = np.linalg.norm(points[:, :, None] - points[:, None], axis=3).sum(axis=2)
@@ -66,7 +68,7 @@ def document_map(
     vectors = unit_length(index.document_vectors(keys[rows]))
     rows, vectors = rows[vectors.any(axis=1)], vectors[vectors.any(axis=1)]
     with use_threads(), progress.stage("Drawing the map"):
-        x, y = lay_out(vectors).T
+        x, y = lay_out(stored_features(index, keys[rows]).subjects()).T
     return DocumentMap([names[row] for row in rows], x, y, len(names), vectors)
 
 
@@ -76,8 +78,8 @@ def lay_out(vectors: Vectors) -> Array:
     if count < 2:
         return np.full((count, 2), 0.5)
     rng = np.random.default_rng(0)
-    spread = centred(vectors, 0.75)
-    neighbors = _nearest(spread, spread, min(_NEIGHBORS, count // 3 + 1) + 1)
+    spread = centred(vectors)
+    neighbors = nearest_rows(spread, spread, min(_NEIGHBORS, count // 3 + 1) + 1)[0]
     spread -= spread.mean(axis=0)
     points = rng.normal(0, 0.1, (count, 2))
     axes = np.linalg.eigh(spread.T @ spread)[1][:, :-3:-1]
@@ -88,18 +90,6 @@ def lay_out(vectors: Vectors) -> Array:
     points -= (points.min(axis=0) + points.max(axis=0)) / 2
     scaled: Array = np.clip(points / np.ptp(points, axis=0).max() + 0.5, 0, 1)
     return scaled
-
-
-def _nearest(queries: Vectors, vectors: Vectors, k: int) -> Array:
-    def find(block: slice) -> Array:
-        cosines = queries[block] @ vectors.T
-        places, nearest = np.arange(len(cosines)), []
-        for _ in range(k):
-            nearest.append(cosines.argmax(axis=1))
-            cosines[places, nearest[-1]] = -np.inf
-        return np.column_stack(nearest)
-
-    return np.vstack(list(ordered_map(find, slices(len(queries), 256))))
 
 
 @Kernel

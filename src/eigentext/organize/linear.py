@@ -37,9 +37,13 @@ class Machines(NamedTuple):
 
     def scores(self, features: Features) -> Array:
         """A column for each label, positive where it applies."""
-        weights = np.zeros((len(self.term_scales), self.term_weights.shape[1]), np.float32)
-        weights[self.columns] = self.term_weights * self.term_scales[self.columns, None]
-        by_terms = features.terms @ weights
+        weights = self.term_weights * self.term_scales[self.columns, None]
+        if len(self.term_scales) * weights.shape[1] > features.terms.nnz:
+            by_terms = features.terms[:, self.columns] @ weights
+        else:  # spreading out the weights is then quicker than picking the columns
+            spread = np.zeros((len(self.term_scales), weights.shape[1]), np.float32)
+            spread[self.columns] = weights
+            by_terms = features.terms @ spread
         by_concepts = features.concepts @ (self.concept_weights[:-1] * self.concept_scales[:, None])
         scores: Array = (
             by_terms * _inverse_lengths(features.squared_terms, self.term_scales)[:, None]
@@ -68,7 +72,7 @@ def train(features: Features, targets: Array, exclusive: bool = False) -> Machin
     inverse_lengths = _inverse_lengths(features.squared_terms, term_scales)
     terms.data *= np.repeat(inverse_lengths, np.diff(terms.indptr))
 
-    concept_scales = features.breadths ** (1.75 - 1.5 * plenty)
+    concept_scales = features.breadths ** (2.25 - 1.95 * plenty)
     part_scales = np.array([*[1.5 - 0.9 * plenty] * len(concept_scales), _BIAS], np.float32)
     concepts = unit_length(features.concepts * concept_scales)
     dense = np.column_stack([concepts, np.ones(count, np.float32)]) * part_scales

@@ -1,44 +1,28 @@
 """Choosing the words that name a group of documents."""
 
-from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 
-from eigentext.collection.collection import Collection
-from eigentext.core.arrays import Vectors
-from eigentext.document import indexed_text
+from eigentext.core.arrays import Array
 from eigentext.linalg.topk import top_k
-from eigentext.text.counting import count_terms
+from eigentext.space.space import Space
 
 _TERMS = 10
-_CHARACTERS = 3000  # of each document
 
 
-def telling_terms(
-    docs: Collection, groups: Sequence[Sequence[str]], directions: Sequence[Vectors]
-) -> list[list[str]]:
-    """For each group of ids, the words in its documents that lie furthest along its direction.
+def term_shares(terms: Any, rows: Array) -> Array:
+    """For each term, the share of these rows that have it."""
+    return np.bincount(terms[rows].indices, minlength=terms.shape[1]) / len(rows)
 
-    A word counts for more the more of those documents have it, so one odd document names nothing.
-    """
-    ids = list(dict.fromkeys(id for group in groups for id in group))
-    if not ids:
-        return []
-    with docs.store.snapshot() as (catalogue, index):
-        space = index.space
-        stored = (next(catalogue.texts_of([key])) for key in catalogue.keys_of(ids))
-        texts = (indexed_text(title, text, 0, _CHARACTERS) for title, text in stored)
-        matrix = space.weigh(count_terms(texts, space.settings)).matrix
-    rows = (row for s in matrix.shards for row in np.split(s.columns, s.offsets[1:-1]))
-    columns_of = dict(zip(ids, rows, strict=True))
-    names = []
-    for group, direction in zip(groups, directions, strict=True):
-        columns = np.concatenate([columns_of[id] for id in group])
-        columns, documents = np.unique(columns, return_counts=True)
-        scores = space.model.vectors[columns] @ direction * np.sqrt(documents)
-        words = [space.model.words[column] for column in columns[top_k(scores, 3 * _TERMS)]]
-        names.append(readable_first(words)[:_TERMS])
-    return names
+
+def telling_terms(space: Space, inside: Array, outside: Array) -> list[str]:
+    """The words that are common in a group and commoner than outside it, given their shares."""
+    columns = np.flatnonzero(inside)
+    own, others = inside[columns], outside[columns]
+    scores = own * np.log((own + 0.02) / (others + 0.02)) * space.model.weights[columns]
+    best = columns[top_k(scores, 3 * _TERMS)]
+    return readable_first([space.model.words[column] for column in best])[:_TERMS]
 
 
 def readable_first(words: list[str]) -> list[str]:

@@ -1,0 +1,53 @@
+"""How near texts are to the examples of one label: the reason to give it, or to withhold it."""
+
+import numpy as np
+
+from eigentext.core.arrays import Array, Vectors, unit_length
+from eigentext.core.parallel import for_each, slices
+from eigentext.space.space import inverse_scaled_norms
+
+# On 20 Newsgroups these turn away 1% of the right answers, and nearly half of other subjects.
+_FAR_FROM_CENTRE = 0.1
+_NEAR_AN_EXAMPLE = 0.35
+
+
+class Likeness:
+    def __init__(self, examples: Vectors, breadths: Array) -> None:
+        self._examples, self._scales = examples, breadths**2
+        broad = unit_length(examples * self._scales)
+        total = broad.sum(axis=0)
+        self._centre, self._floor = unit_length(total) * self._scales, _FAR_FROM_CENTRE
+        if len(examples) > 2:  # the examples of a catch-all label are far from their own centre
+            with_others = np.einsum("ij,ij->i", broad, unit_length(total - broad))
+            self._floor = min(self._floor, np.quantile(with_others, 0.05) - _FAR_FROM_CENTRE)
+
+    def nearest(self, concepts: Vectors, n: int) -> tuple[Array, Array]:
+        """For each text, the places of its n nearest examples, and their cosines."""
+        return nearest_rows(concepts, self._examples, min(n, len(self._examples)))
+
+    def admits(self, concepts: Vectors, min_similarity: float | None) -> Array:
+        """A mask of the texts that are near enough to get the label."""
+        if min_similarity is None:
+            cosines = concepts @ self._centre * inverse_scaled_norms(concepts, self._scales)
+            admitted: Array = cosines >= self._floor
+        else:
+            admitted = np.full(len(concepts), min_similarity == 0)
+        nearest = self.nearest(concepts[~admitted], 1)[1][:, 0]
+        admitted[~admitted] = nearest >= (min_similarity or _NEAR_AN_EXAMPLE)
+        return admitted
+
+
+def nearest_rows(queries: Vectors, vectors: Vectors, n: int) -> tuple[Array, Array]:
+    """For each query, the rows of its n nearest unit vectors, nearest first, and their cosines."""
+    rows, best = np.empty((len(queries), n), int), np.empty((len(queries), n))
+
+    def find(block: slice) -> None:
+        cosines = queries[block] @ vectors.T
+        places = np.arange(len(cosines))
+        for rank in range(n):
+            rows[block, rank] = found = cosines.argmax(axis=1)
+            best[block, rank] = np.minimum(cosines[places, found], 1)
+            cosines[places, found] = -np.inf
+
+    for_each(find, slices(len(queries), 256))
+    return rows, best

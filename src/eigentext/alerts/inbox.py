@@ -1,6 +1,6 @@
 """Alerts: recorded in the commit that adds their documents, and kept until they are delivered."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from functools import partial
@@ -88,6 +88,14 @@ class Inbox:
         done = set(self._alerts) - set(self._outbox)
         self._alerts.discard(done)
         return len(done)
+
+    def dismiss(self, ids: Iterable[str]) -> int:
+        """Forget these alerts, pending or not, and return how many there were."""
+        known = set(ids) & set(self._alerts)
+        with self.docs.store.database.transaction(write=True):
+            self._outbox.discard(known)
+            self._alerts.discard(known)
+        return len(known)
 
     def prepare(self, found: Sequence[Found]) -> Callable[[], None]:
         """Get ready to record these in a coming commit."""

@@ -192,7 +192,7 @@ def _of_files(path: StrPath) -> Work:
         if not found:
             raise InputError(f"Cannot read {listed}.")
         warn(f"Cannot read {listed}.")
-    ids = _without_endings([*found, *unread])
+    ids = without_endings([*found, *unread])
     notes = [f"Passed over the table {Path(table).name}." for table in sorted(tables)]
     pieces = [Piece(ids[name], text) for name, text in found.items()]
     return Work(pieces, None, {ids[name]: why for name, why in unread.items()}, notes)
@@ -202,7 +202,7 @@ def _below(id: str) -> str:
     return id.partition("/")[2] or id
 
 
-def _without_endings(names: list[str]) -> dict[str, str]:
+def without_endings(names: list[str]) -> dict[str, str]:
     stems = {name: name.removesuffix(PurePosixPath(name).suffix) for name in names}
     uses = Counter(stems.values())
     return {name: stem if uses[stem] == 1 else name for name, stem in stems.items()}

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 from hashlib import sha256
 
+from eigentext.alerts.users import DEFAULT_USER
 from eigentext.collection.collection import Collection
 from eigentext.errors import InputError, NotFoundError
 from eigentext.service.desk import Role, User
@@ -39,6 +40,8 @@ class Accounts:
         """A new token, in place of the user's earlier one."""
         if role != "feed" and not _NAME.fullmatch(name):
             raise InputError(f"{name!r} cannot be a name. Use up to 64 letters, digits or . @ - '")
+        if role != "feed" and name == DEFAULT_USER:
+            raise InputError(f"The name {name!r} is that of whoever launches the server.")
         earlier = self._digests_of(name, feed_only=role == "feed")
         token, now = new_token(), datetime.now(UTC).isoformat(timespec="seconds")
         self._saved[digest_of(token)] = {"name": name, "role": role, "issued": now}

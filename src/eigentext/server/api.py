@@ -14,6 +14,7 @@ from pydantic import BaseModel, create_model
 
 from eigentext.core.records import to_plain
 from eigentext.errors import NotFoundError
+from eigentext.server import feed
 from eigentext.server.failures import ErrorBody
 from eigentext.server.receiving import MOST_FILES, Received
 from eigentext.server.rendering import json_response
@@ -21,7 +22,7 @@ from eigentext.server.site import desk_of, site_of
 from eigentext.service.inputs import Upload
 from eigentext.service.jobs import Job
 from eigentext.service.notices import listening
-from eigentext.service.results import Download, Page, page_of, spreadsheet
+from eigentext.service.results import Download, Page, spreadsheet, whole
 from eigentext.service.shapes import shape_of
 from eigentext.service.task import Task, given_in
 from eigentext.service.tasks import TASKS, TOPICS
@@ -37,6 +38,7 @@ def add_api(app: FastAPI) -> None:
         for task in tasks:
             _add_task(router, task, topic)
     _add_jobs(router)
+    router.include_router(feed.router)
     app.include_router(router)
 
 
@@ -120,7 +122,7 @@ def _add_jobs(router: APIRouter) -> None:
     def jobs(request: Request) -> Response:
         """List your jobs, newest first, without their results."""
         own = [replace(job, result=None) for job in site_of(request).jobs.of(request.user)]
-        return json_response(page_of(own, len(own), 0))
+        return json_response(whole(own))
 
     @router.get("/jobs/{id}", tags=["Jobs"], operation_id="job", response_model=any_job)
     async def job(request: Request, id: str, wait: Annotated[float, Query(ge=0, le=60)] = 0) -> Any:

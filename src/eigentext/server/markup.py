@@ -15,7 +15,7 @@ from eigentext.core.records import to_plain
 from eigentext.search.explanation import Highlight
 
 _MARK = Markup('<mark class="{}">{}</mark>')
-_WRAPPED = re.compile(r"(?<=[^\n]{39}[^\n.:!?])\n(?=[^\W\d])|(?<=[^\n]{40})\n(?=[a-z])")
+_WRAPPED = re.compile(r"(?<=[^\n]{39}[^\n.:!?\d])\n(?=\w)|(?<=[^\n]{30})\n(?=[a-z])")
 _LONG_LINE = re.compile(r"[^\n]{120}")
 
 
@@ -81,11 +81,12 @@ def percent(share: float) -> str:
 
 
 def day(value: Any) -> str:
+    """A date or a month."""
     try:
-        when = date.fromisoformat(str(value)[:10])
+        when = date.fromisoformat(f"{value}-01"[:10])
     except ValueError:
         return shown(value)
-    return f"{when.day} {when:%b %Y}"
+    return f"{when:%b %Y}" if len(str(value)) == 7 else f"{when.day} {when:%b %Y}"
 
 
 def quoted(text: str) -> str:
@@ -105,11 +106,17 @@ def grouped(records: Iterable[Any], attribute: str) -> dict[Any, list[Any]]:
     return groups
 
 
+def by_attention(rows: list[dict[str, Any]]) -> list[dict[str, Any]]:
+    """What a teacher must look at first, and what they marked themselves last."""
+    return sorted(rows, key=lambda row: (not row.get("flags"), row.get("graded_by") == "teacher"))
+
+
 def json(value: Any) -> str:
     """For a data attribute, which the template escapes like any text."""
     return orjson.dumps(to_plain(value)).decode()
 
 
 FILTERS = (
-    marked, parts, shown, reflowed, amount, percent, day, quoted, respelled, grouped, json,
+    marked, parts, shown, reflowed, amount, percent, day, quoted, respelled, grouped,
+    by_attention, json,
 )  # fmt: skip

@@ -8,6 +8,7 @@ from starlette.responses import HTMLResponse, RedirectResponse, Response
 
 from eigentext.server.guard import cookie_name, signed_in
 from eigentext.server.rendering import TEMPLATES
+from eigentext.server.sections import WITHOUT_COLLECTION
 from eigentext.server.site import site_of
 from eigentext.server.view import View
 from eigentext.service.tasks import TASKS
@@ -24,8 +25,8 @@ PAGES = [
 def _page(path: str) -> Callable[[Request], Response]:
     def page(request: Request) -> Response:
         view = View(request)
-        if not view.desk.home.is_built and path not in ("/collection", "/reference"):
-            return RedirectResponse("/collection", 303)
+        if not view.desk.home.is_built and path not in WITHOUT_COLLECTION:
+            return HTMLResponse(view.render("no_collection"))
         return HTMLResponse(view.render(f"pages{path}"), view.status)
 
     return page

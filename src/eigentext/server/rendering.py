@@ -11,7 +11,7 @@ from starlette.responses import HTMLResponse, Response
 from eigentext import __version__
 from eigentext.core.records import to_plain
 from eigentext.errors import plural, some_of
-from eigentext.server import markup
+from eigentext.server import drawing, markup
 from eigentext.server.failures import ErrorBody, failure_of
 from eigentext.server.sections import SECTIONS
 from eigentext.service.notices import reworded
@@ -30,6 +30,7 @@ TEMPLATES.globals.update(
     condition=markup.condition,
     version=__version__,
     sections=SECTIONS,
+    drawing=drawing,
     languages={name: "Mixed or other" if name == "none" else name.title() for name in LANGUAGES},
 )
 TEMPLATES.filters.update(

@@ -10,7 +10,44 @@ class Section(NamedTuple):
 
 SECTIONS = (
     Section("Search", {"/search": "Search"}),
-    Section("Match", {"/match/reviewers": "Reviewers"}),
+    Section(
+        "Explore",
+        {
+            "/explore/map": "Map",
+            "/explore/clusters": "Clusters",
+            "/explore/topics": "Topics over time",
+            "/explore/entities": "Entities",
+        },
+    ),
+    Section("Review", {"/review": "Relevance", "/review/categories": "Categories"}),
+    Section(
+        "Alerts", {"/alerts": "Inbox", "/alerts/profiles": "Profiles", "/alerts/history": "History"}
+    ),
+    Section(
+        "Match",
+        {
+            "/match/experts": "Experts",
+            "/match/technology": "Technology",
+            "/match/reviewers": "Reviewers",
+        },
+    ),
+    Section(
+        "Assess",
+        {
+            "/assess/essays": "Essays",
+            "/assess/answers": "Answers",
+            "/assess/summary": "Summary",
+            "/assess/compare": "Compare",
+        },
+    ),
+)
+WITHOUT_COLLECTION = (
+    "/collection",
+    "/reference",
+    "/match/reviewers",
+    "/assess/essays",
+    "/assess/answers",
+    "/assess/summary",
 )
 
 

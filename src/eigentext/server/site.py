@@ -50,4 +50,5 @@ def site_of(request: HTTPConnection) -> Site:
 
 
 def desk_of(request: HTTPConnection) -> Desk:
-    return Desk(site_of(request).home, request.scope["user"])
+    site, user = site_of(request), request.scope["user"]
+    return Desk(site.home, user, lambda job: site.jobs.get(user, job).result)

@@ -17,12 +17,13 @@ from eigentext.server.site import desk_of, site_of
 from eigentext.service.jobs import Job
 from eigentext.service.notices import listening
 from eigentext.service.reading import PART
-from eigentext.service.results import stored
+from eigentext.service.results import Heading, headings, stored
+from eigentext.service.searching import query_of
 from eigentext.service.task import Task
 from eigentext.service.tasks import TASKS, TOPICS
 from eigentext.service.upkeep import Overview, overview
 
-_LISTS = {"like", "unlike", "where", "facets", "fields"}
+_LISTS = {"like", "unlike", "where", "facets", "fields", "skip"}
 _PATIENCE = 0.3  # seconds to wait for a job before showing its progress
 
 
@@ -69,9 +70,9 @@ class View:
     def only(self, *names: str) -> dict[str, Any]:
         return {name: self.given[name] for name in names if name in self.given}
 
-    def link(self, **changes: Any) -> str:
+    def link(self, path: str = "", /, **changes: Any) -> str:
         """This page with some values changed, from its first result."""
-        return url(self.path, **self.given | {"offset": None} | changes)
+        return url(path or self.path, **self.given | {"offset": None, "job": None} | changes)
 
     def toggled(self, name: str, value: str) -> str:
         """This page with a value added to a list, or taken out if it is there."""
@@ -98,6 +99,24 @@ class View:
     def title_of(self, id: str) -> str:
         return next((found.title for found in stored(self.desk.docs, [id]).values()), "") or id
 
+    def headings(self, ids: list[str]) -> list[Heading]:
+        return headings(self.desk.docs, ids)
+
+    def subject(self) -> str:
+        """The query's words, without its operators and what it excludes."""
+        try:
+            return (
+                self.lone_word()
+                or query_of(self.get("q"), bool(self.get("plain"))).wanted_text.strip()
+            )
+        except EigentextError:
+            return ""
+
+    def lone_word(self) -> str:
+        """The query's word, if it is one word or one sense of one."""
+        match = re.fullmatch(r"sense:(\w+)/\d+|([^\W\d]{2,60})", self.get("q").strip())
+        return match[1] or match[2] if match else ""
+
     def tasks_by_topic(self) -> dict[str, list[Task]]:
         return TOPICS
 
@@ -119,7 +138,7 @@ class View:
         """Show a task's result, or why there is none. The address supplies the other values."""
         task = TASKS[task_name]
         template = f"{task_name}/{variant}" if variant else task_name
-        values = self.only(*task.parameters) | values
+        values = self._given_for(task) | values
         try:
             if task.slow:
                 return self.job_panel(self._job(task, task.parse(values)), template)
@@ -138,6 +157,13 @@ class View:
 
     def render(self, template: str, **context: Any) -> Markup:
         return Markup(TEMPLATES.get_template(f"{template}.html").render(view=self, **context))
+
+    def _given_for(self, task: Task) -> dict[str, Any]:
+        """One value in an address can stand for a list of one."""
+        return {
+            name: [value] if isinstance(value, str) and task.takes_list(name) else value
+            for name, value in self.only(*task.parameters).items()
+        }
 
     def _job(self, task: Task, values: dict[str, Any]) -> Job:
         job = self.jobs.start(task, self.desk, values, retry="retry" in self.given)

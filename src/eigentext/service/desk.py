@@ -1,9 +1,11 @@
 """What a task works with: one collection, which may not be built yet, on behalf of one user."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Literal
+from typing import Any, Literal
 
+from eigentext.alerts.users import DEFAULT_USER
 from eigentext.collection.collection import Collection
 from eigentext.core.files import StrPath
 from eigentext.errors import EigentextError
@@ -54,10 +56,22 @@ class Home:
         return Collection.open(self.path)
 
 
+def _no_result(job: str) -> None:
+    return None
+
+
 @dataclass(frozen=True)
 class Desk:
+    """`result_of` gives the result of one of the user's jobs."""
+
     home: Home
     user: User
+    result_of: Callable[[str], Any] = _no_result
+
+    @property
+    def who(self) -> str:
+        """Whose history and profiles these are. The launcher's are the command line's."""
+        return self.user.name or DEFAULT_USER
 
     @property
     def docs(self) -> Collection:

@@ -11,6 +11,8 @@ from eigentext.collection.collection import Collection
 
 _SAMPLE = 400
 _LONGEST_VALUE = 80
+_PEOPLE = re.compile("author|^from$|sender|people|person|owner|inventor|expert", re.IGNORECASE)
+_COMPANIES = re.compile("compan|^org|firm|supplier|vendor|assignee", re.IGNORECASE)
 _DATE = re.compile(r"\d{4}-\d\d-\d\d")
 
 
@@ -24,6 +26,14 @@ class Fields:
     names: list[str]
     groups: list[str]
     dates: list[str]
+
+    def holders(self) -> list[str]:
+        """Those that could say whose a document is, the likeliest first."""
+        names = [name for name in dict.fromkeys(self.groups + self.names) if name not in self.dates]
+        return sorted(names, key=lambda name: not _PEOPLE.search(name))
+
+    def companies(self) -> list[str]:
+        return [name for name in self.names if _COMPANIES.search(name)]
 
 
 def fields_of(docs: Collection) -> Fields:

@@ -12,6 +12,8 @@ LONGEST_TEXT = 1_000_000
 MOST_ITEMS = 1000  # in a list of ids or texts
 
 Count = Annotated[int, Field(ge=1, le=MOST_RESULTS)]
+Some = Annotated[int, Field(ge=1, le=100)]
+Quotes = Annotated[int, Field(ge=0, le=10)]
 Offset = Annotated[int, Field(ge=0, le=MOST_ROWS)]
 Name = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=200)]
 Strings = Annotated[tuple[str, ...], Field(max_length=MOST_ITEMS)]

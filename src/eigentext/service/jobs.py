@@ -84,7 +84,7 @@ class Run:
                 process.kill()
             with suppress(EOFError, BrokenPipeError, pickle.UnpicklingError):
                 with process.stdin:
-                    process.stdin.write(pickle.dumps((name, desk, values)))
+                    process.stdin.write(pickle.dumps((name, Desk(desk.home, desk.user), values)))
                 while True:
                     send(pickle.load(process.stdout))
         if self.job.is_open and not self.is_cancelled:
@@ -173,5 +173,4 @@ class Jobs:
 
 
 def _state_of(desk: Desk) -> str:
-    with desk.docs.store.reading() as catalogue:
-        return f"{catalogue.manifest().commit} {catalogue.field_changes()}"
+    return desk.docs.store.manifest().commit

@@ -6,14 +6,20 @@ from typing import Annotated, Any
 
 from pydantic import Field
 
+from eigentext.errors import InputError
+from eigentext.organize import summaries
+from eigentext.organize.duplicates import duplicates as find_duplicates
+from eigentext.organize.segments import TopicSegment, segments_of
+from eigentext.organize.summaries import Extract
 from eigentext.search.explanation import Highlight
 from eigentext.service.desk import Desk
-from eigentext.service.inputs import LONGEST_TEXT, Count, Offset
-from eigentext.service.results import Heading, Page, headings, page_of
+from eigentext.service.inputs import LONGEST_TEXT, Count, Offset, Some, Strings
+from eigentext.service.results import Heading, Page, headings, page_of, whole
 from eigentext.service.searching import query_of
 from eigentext.service.task import task
 
 PART = 30_000  # characters
+_SUMMARISED_HITS = 20
 
 
 @dataclass(frozen=True)
@@ -36,6 +42,16 @@ class Reading:
     length: int
     next_start: int | None
     highlights: list[Highlight]
+
+
+@dataclass(frozen=True)
+class Duplicate:
+    """`kind` and `resemblance` compare it with its group's principal, the one indexed first."""
+
+    id: str
+    title: str
+    kind: str
+    resemblance: float
 
 
 @task("GET", "/document")
@@ -65,6 +81,45 @@ def read(
     following = end if end < length else None
     file = re.split(r"[/\\]", document.source)[-1]
     return Reading(id, document.title, text, document.fields, file, start, length, following, marks)
+
+
+@task("GET", "/summary")
+def summarize(desk: Desk, *, id: Strings = (), q: str = "", n: Some = 5) -> Page[Extract]:
+    """Summarise documents in their own sentences: those given, or else the best for a query.
+
+    Args:
+        id: A document's id. Repeat it to summarise several together.
+        q: A question or a subject to summarise toward, as plain text.
+        n: The most sentences.
+    """
+    ids = id or [hit.id for hit in desk.docs.search(query_of(q, plain=True), _SUMMARISED_HITS)]
+    return whole(summaries.summarize(desk.docs, ids, n, query=q.strip() or None) if ids else [])
+
+
+@task("GET", "/segments")
+def segments(desk: Desk, *, id: str) -> Page[TopicSegment]:
+    """Cut a document where its topic changes."""
+    text = desk.docs[id].text
+    if len(text) > LONGEST_TEXT:
+        raise InputError(f"A request can segment at most {LONGEST_TEXT:,} characters.")
+    return whole(segments_of(desk.docs.space, id, text))
+
+
+@task("GET", "/duplicates")
+def duplicates(desk: Desk, *, id: str) -> Page[Duplicate]:
+    """List a document's duplicates and near-duplicates, among the 200 most like it."""
+    near = {hit.id: hit.title for hit in desk.docs.search(query_of("", like=(id,)), 200)}
+    for group in find_duplicates(desk.docs, ids=[id, *near]):
+        if id in group.ids:
+            members = zip(group.ids, group.kinds, group.resemblances, strict=True)
+            return whole(
+                [
+                    Duplicate(own, near[own], kind, share)
+                    for own, kind, share in members
+                    if own != id
+                ]
+            )
+    return whole([])
 
 
 @task("GET", "/documents")

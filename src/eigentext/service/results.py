@@ -51,6 +51,10 @@ def page_of(items: Sequence[T], n: int, offset: int) -> Page[T]:
     return Page(list(items[offset:end]), len(items), end if end < len(items) else None)
 
 
+def whole(items: Sequence[T]) -> Page[T]:
+    return Page(list(items), len(items), None)
+
+
 def stored(docs: Collection, ids: Iterable[str]) -> dict[str, Document]:
     """Those of the documents that have not been removed meanwhile, in the order given."""
     ids = list(ids)

@@ -1,10 +1,11 @@
 """Finding documents and terms."""
 
 from dataclasses import dataclass
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 from pydantic import Field
 
+from eigentext.alerts.novelty import MOST_HITS, novel_search
 from eigentext.document import Document
 from eigentext.errors import InputError
 from eigentext.search.explanation import Explanation, Highlight
@@ -25,7 +26,7 @@ _MOST_FACET_VALUES = 50
 
 @dataclass(frozen=True)
 class Found:
-    """A hit. `highlights` count characters from the start of `snippet`."""
+    """A hit. `highlights` count from the start of `snippet`. `novelty` comes with order=new."""
 
     id: str
     score: float
@@ -89,6 +90,7 @@ def search(
     plain: bool = False,
     like: Strings = (),
     unlike: Strings = (),
+    order: Literal["score", "new"] = "score",
     fields: Few = (),
     explain: bool = False,
     options: PagedRanking,
@@ -96,16 +98,22 @@ def search(
     """Find documents by meaning and by keyword.
 
     Args:
+        order: new puts first what adds most to the documents that you have opened.
         fields: Give each hit's values of these fields.
         explain: Say why each document was found.
     """
     asked = SearchOptions(**options)
     n = asked.n or 0
+    query = query_of(q, plain, like, unlike)
     # One more than was asked for shows whether there is another page.
-    hits = desk.docs.search(query_of(q, plain, like, unlike), **options | {"n": n + 1})
+    if order == "new":
+        more = asked.offset + n < MOST_HITS
+        hits = novel_search(desk.docs, query, user=desk.who, **options | {"n": n + more})
+    else:
+        hits = desk.docs.search(query, **options | {"n": n + 1})
     documents = stored(desk.docs, [hit.id for hit in hits[:n] if fields])
     return Results(
-        hits=[_found(hit, documents.get(hit.id), fields, explain) for hit in hits[:n]],
+        hits=[found(hit, documents.get(hit.id), fields, explain) for hit in hits[:n]],
         total=hits.total,
         next_offset=asked.offset + n if len(hits) > n else None,
         known_terms=hits.known_terms,
@@ -171,15 +179,17 @@ def terms(
     Args:
         field: List the nearest values of this field, such as suppliers or authors.
     """
-    found = desk.docs.terms(query_of(q, plain, like, unlike), n, field=field)
-    return NearTerms(list(found), found.unknown_terms)
+    near = desk.docs.terms(query_of(q, plain, like, unlike), n, field=field)
+    return NearTerms(list(near), near.unknown_terms)
 
 
-def _found(hit: Hit, document: Document | None, fields: Few, explain: bool) -> Found:
+def found(
+    hit: Hit, document: Document | None = None, fields: Few = (), explain: bool = False
+) -> Found:
     values = document.fields if document else {}
     return Found(
         **{name: getattr(hit, name) for name in _COPIED},
         fields={name: values[name] for name in fields if name in values},
-        novelty=None,
+        novelty=getattr(hit, "novelty", None),
         explanation=hit.explanation if explain else None,
     )

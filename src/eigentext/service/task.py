@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, fields
 from functools import cached_property
 from inspect import signature
-from typing import Any, Literal, TypeVar, get_args, get_type_hints
+from typing import Any, Literal, TypeVar, get_args, get_origin, get_type_hints
 
 import docstring_parser
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, create_model
@@ -74,6 +74,9 @@ class Task:
     def takes_files(self) -> bool:
         return any(Upload in (kind, *get_args(kind)) for kind, _ in self.parameters.values())
 
+    def takes_list(self, name: str) -> bool:
+        return get_origin(self.model.model_fields[name].annotation) in (list, tuple)
+
     def model_with(self, other_types: Mapping[Any, Any]) -> type[BaseModel]:
         declared: dict[str, Any] = {
             name: (other_types.get(kind, kind), info)
@@ -114,7 +117,10 @@ class Task:
                 yield name, self._hints[name], default, described.get(name, _USUAL.get(name))
                 continue
             kind = self._groups[name].kind
-            types, defaults = get_type_hints(kind), {f.name: f.default for f in fields(kind)}
+            types, defaults = (
+                get_type_hints(kind, include_extras=True),
+                {f.name: f.default for f in fields(kind)},
+            )
             library = descriptions(*reversed(kind.__mro__[:-1]))
             for option in self._groups[name].names:
                 narrowed, default = NARROWED.get(option, types[option]), defaults[option]
@@ -127,6 +133,14 @@ _USUAL = {
     "like": "The ids of documents that the results should be like.",
     "unlike": "The ids of documents that they should be unlike.",
     "id": "A document's id.",
+    "name": "Its name.",
+    "where": "A condition on a field, such as year=2020. Repeat it for more.",
+    "skip": "The ids of documents to pass over.",
+    "kind": "Only this kind of entity: person, organization, location, or one of your own.",
+    "evidence": "How many passages or documents to give as the reason for each.",
+    "n_clusters": "How many top-level clusters. By default the documents decide.",
+    "essays": "One table with the columns id, text and score; one zip; or a file for each student.",
+    "textbook": "A file on the subject, to learn the space from.",
     "n": "How many results.",
     "offset": "Skip this many first, to get a later page.",
 }

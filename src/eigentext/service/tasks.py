@@ -1,9 +1,29 @@
 """Every task. Importing a module declares its own."""
 
-from eigentext.service import matching, reading, searching, upkeep
+from eigentext.service import (
+    alerting,
+    assessing,
+    exploring,
+    matching,
+    naming,
+    reading,
+    reviewing,
+    searching,
+    upkeep,
+)
 from eigentext.service.task import TASKS
 
-_MODULES = {"Search": searching, "Documents": reading, "Match": matching, "Collection": upkeep}
+_MODULES = {
+    "Search": searching,
+    "Documents": reading,
+    "Names and senses": naming,
+    "Explore": exploring,
+    "Review": reviewing,
+    "Alerts": alerting,
+    "Match": matching,
+    "Assess": assessing,
+    "Collection": upkeep,
+}
 TOPICS = {
     topic: [task for task in TASKS.values() if task.function.__module__ == module.__name__]
     for topic, module in _MODULES.items()

@@ -6,6 +6,7 @@ from typing import Annotated, Any
 
 from pydantic import Field
 
+from eigentext.alerts.inbox import add_with_alerts
 from eigentext.collection.collection import Collection
 from eigentext.collection.drift import has_outgrown_space
 from eigentext.collection.options import BuildOptions, UpdateOptions
@@ -22,7 +23,7 @@ from eigentext.service.uploads import Uploaded
 from eigentext.space.settings import Settings
 
 _SKIPPED = "skipped uploads"
-_LEARNED = ("language", "entities", "phrases", "dims")
+_LEARNED = ("language", "entities", "phrases", "senses", "dims")
 Learning = Annotated[dict[str, Any], Options(Settings, *_LEARNED)]
 Splitting = Annotated[dict[str, Any], Options(BuildOptions, "split")]
 Replacing = Annotated[dict[str, Any], Options(UpdateOptions, "replace")]
@@ -137,4 +138,4 @@ def _add(desk: Desk, records: Any, replacing: dict[str, Any], learning: dict[str
     settings = desk.docs.space.settings
     if changed := [name for name, value in learning.items() if value != getattr(settings, name)]:
         raise InputError(f"The space is trained already. Rebuild it to change {changed[0]}.")
-    return desk.docs.add(records, **replacing)
+    return add_with_alerts(desk.docs, records, **replacing)

@@ -36,12 +36,13 @@ document.addEventListener("change", ({ target }) => {
 // A key does what a click on its element would: <button data-key="r">.
 document.addEventListener("keydown", (event) => {
   const isTyping = event.target.matches("textarea, select, input:not([type=checkbox])");
+  if (isTyping && event.key === "Escape") event.target.blur();
   if (isTyping || event.repeat || event.ctrlKey || event.metaKey || event.altKey) return;
   if (document.querySelector("dialog[open]")) return;
   const element = document.querySelector(`[data-key="${CSS.escape(event.key.toLowerCase())}"]`);
   if (!element) return;
   event.preventDefault();
-  if (element.matches("input[type=search]")) element.select();
+  if (element.matches("input")) element.select();
   else element.click();
 });
 
@@ -51,6 +52,8 @@ addEventListener("popstate", () => {
   const followed = document.getElementById("outcome")?.dataset.panel;
   if (shownQuery !== location.search || (followed && !followed.endsWith(`/${job}`))) location.reload();
 });
+
+addEventListener("pageshow", (event) => event.persisted && document.querySelector("form[aria-busy]") && location.reload());
 
 if (matchMedia("(max-width: 62rem)").matches) {
   for (const details of document.querySelectorAll("[data-folds]")) details.open = false;

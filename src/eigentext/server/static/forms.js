@@ -1,7 +1,8 @@
 // Forms that change something: <form data-api="METHOD PATH">, or data-show="PANEL" to see a result.
 //
-// data-confirm asks first. Afterwards the page shows the job that began, or goes to data-next, or
-// else reloads; data-done is then said. A field named with [] is sent as a list.
+// data-confirm asks first. Afterwards the page shows the job that began, stays (data-stay), goes to
+// data-next with the field that data-passes names, or else reloads; data-done is then said.
+// A field named with [] is sent as a list.
 
 import { load } from "./panels.js";
 import { call, failure, toast } from "./requests.js";
@@ -10,24 +11,26 @@ export async function submit(form, submitter = null, files = []) {
   if (form.ariaBusy || (form.dataset.confirm && !confirm(form.dataset.confirm))) return;
   const outcome = document.getElementById("outcome");
   const data = filled(form, submitter);
+  for (const name of submitter?.dataset.without?.split(" ") ?? []) data.delete(name);
   for (const [name, file] of files) data.append("files", file, name);
   form.ariaBusy = "true";
   form.querySelector(":scope > .failure")?.remove();
+  let isLeaving = false;
   try {
     if (form.dataset.show) {
       await load(outcome, form.dataset.show, asObject(data));
       return outcome.scrollIntoView({ block: "nearest", behavior: "smooth" });
     }
-    const [method, path] = form.dataset.api.split(" ");
+    const [method, path] = (submitter?.dataset.api ?? form.dataset.api).split(" ");
     const body = form.enctype === "multipart/form-data" ? data : asObject(data);
     const result = await call(method, path, body, (share) => showUpload(form, share));
     if (result.task && result.state && outcome) await follow(result, outcome);
-    else finish(form, result);
+    else isLeaving = finish(form, data, result);
   } catch (error) {
     if (form.matches(".stack")) form.append(failure(error.message));
     else toast(error.message);
   } finally {
-    form.ariaBusy = null;
+    if (!isLeaving) form.ariaBusy = null; // a second key press must not act on the old page
     showUpload(form, null);
   }
 }
@@ -65,13 +68,21 @@ async function follow(job, outcome) {
   if ("reload" in outcome.dataset && !outcome.querySelector("[data-progress]")) location.reload();
 }
 
-function finish(form, result) {
+/** Whether the page is being left. */
+function finish(form, data, result) {
   const message = [form.dataset.done, ...(result.warnings ?? [])].filter(Boolean).join(" ");
   if ("stay" in form.dataset) {
     form.closest("dialog")?.close();
-    return message && toast(message);
+    const output = form.querySelector("[data-fills]");
+    if (output) Object.assign(output, { hidden: false, value: result[output.dataset.fills] }).select();
+    if (message) toast(message);
+    return false;
   }
   sessionStorage.setItem("toast", message);
-  if (form.dataset.next) location.assign(form.dataset.next);
+  const { next, passes } = form.dataset;
+  const address = new URL(next ?? location, location);
+  if (passes) address.searchParams.set(passes, data.get(passes).trim());
+  if (next) location.assign(address);
   else location.reload();
+  return true;
 }

@@ -1,16 +1,17 @@
 // A document's text: click a word, or select several, to see the terms nearest in meaning.
 
 import { load } from "./panels.js";
-import { queryOf } from "./requests.js";
+import { call, queryOf, toast } from "./requests.js";
 
 const LONGEST_SELECTION = 300;
 
 export default function (text) {
   const box = document.getElementById("word");
+  call("POST", "/api/history", { id: text.dataset.id }).catch((error) => toast(error.message));
   text.addEventListener("click", async (event) => {
     const range = getSelection().isCollapsed ? wordAt(event) : getSelection().getRangeAt(0);
     const q = range?.toString().trim();
-    if (!q || q.length > LONGEST_SELECTION || event.target.closest(".cut")) return;
+    if (!q || q.length > LONGEST_SELECTION) return;
     const place = range.getBoundingClientRect();
     await load(box, `/panels/terms/word?${queryOf({ q, plain: true, n: 12 })}`);
     box.showPopover();

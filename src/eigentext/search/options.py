@@ -8,6 +8,7 @@ from eigentext.core.options import check_choice, check_count
 from eigentext.errors import InputError
 
 Mode = Literal["hybrid", "concept", "keyword"]
+Collapse = Literal["conversations", "duplicates"]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -22,6 +23,8 @@ class SearchOptions:
         balance: The concept's part in a hybrid score, from 0 to 1. The default is 0.25 until tuned.
         where: A condition on a field: year=2020, topic=a,b, topic!=a, price<5 or date=2020..2021.
         group_by: Give only the best hit for each value of this field.
+        collapse: Give only the best hit of each conversation, or of each group of duplicates.
+        discount_quotes: In e-mail, count the words that a message only quotes at half weight.
         facets: Count the values of these fields among the matches.
         exact: Compare the query with every passage, even where there is an approximate index.
     """
@@ -33,6 +36,8 @@ class SearchOptions:
     balance: float | None = None
     where: Any = None
     group_by: str | None = None
+    collapse: Collapse | None = None
+    discount_quotes: bool = True
     facets: tuple[str, ...] = ()
     exact: bool = False
 
@@ -41,6 +46,10 @@ class SearchOptions:
             check_count("n", self.n)
         check_count("offset", self.offset, least=0)
         check_choice("mode", self.mode, Mode)
+        if self.collapse is not None:
+            check_choice("collapse", self.collapse, Collapse)
+            if self.group_by:
+                raise InputError("Hits can be grouped in one way: use collapse or group_by.")
         if self.balance is not None and not (
             isinstance(self.balance, Real) and 0 <= self.balance <= 1
         ):

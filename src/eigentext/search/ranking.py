@@ -1,6 +1,6 @@
 """From a plan to passages in order."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import cached_property, reduce
 from typing import NamedTuple
 
@@ -33,6 +33,10 @@ class Ranked(NamedTuple):
 
     def take(self, places: Array | slice) -> "Ranked":
         return Ranked(self.rows[places], self.scores[places], self.keyword[places])
+
+    def scaled(self, factors: Array) -> "Ranked":
+        scaled = Ranked(self.rows, self.scores * factors, self.keyword * factors)
+        return scaled.take(np.argsort(-scaled.scores, kind="stable"))
 
 
 class Ranking:
@@ -106,13 +110,18 @@ class Ranking:
         keys: Array = self._index.keys[np.flatnonzero(self._rough > 0)]
         return keys[np.diff(keys, prepend=-1) > 0]
 
-    def best(self, count: int, label_of: Callable[[Array], Array]) -> Ranked:
-        """The best passage for each of the first `count` labels."""
+    def best(
+        self, count: int, label_of: Callable[[Array], Array], factors: Mapping[int, float] = {}
+    ) -> Ranked:
+        """The best passage for each of the first `count` labels. `factors` lower scores, by key."""
         depth = max(count, self._constants.pool) if self._mode == "hybrid" else count
         while True:
             ranked = self._top(depth)
+            if factors:
+                keys = self._index.keys[ranked.rows].tolist()
+                ranked = ranked.scaled(np.array([factors.get(key, 1) for key in keys], np.float32))
             firsts = np.sort(np.unique(label_of(ranked.rows), return_index=True)[1])
-            if len(firsts) >= count or len(ranked.rows) < depth:
+            if len(firsts) >= count + len(factors) or len(ranked.rows) < depth:
                 return ranked.take(firsts[:count])
             depth *= 4
 

@@ -36,7 +36,7 @@ class Hit:
         score: From 0 to 1, with the same meaning for every query.
         concept: The part of the score that comes from nearness in meaning.
         keyword: The part that comes from the query's own words.
-        group: With `group_by`, the value that this hit stands for.
+        group: With `group_by` or `collapse`, the value that this hit stands for.
         group_size: How many of the documents that were looked at have that value.
     """
 

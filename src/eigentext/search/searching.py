@@ -8,14 +8,16 @@ import numpy as np
 from eigentext import progress
 from eigentext.core.arrays import Array
 from eigentext.errors import InputError
+from eigentext.search import quoting
 from eigentext.search.aliases import with_aliases
 from eigentext.search.clues import bags_of
 from eigentext.search.concept import Concept
 from eigentext.search.constants import Constants
+from eigentext.search.mail import mail_among
 from eigentext.search.options import SearchOptions
 from eigentext.search.plan import Plan
 from eigentext.search.query import Query, Words
-from eigentext.search.ranking import Ranking
+from eigentext.search.ranking import Ranked, Ranking
 from eigentext.search.results import Context, Hit, Hits
 from eigentext.search.scan import is_indexed_for, rough_cosines
 from eigentext.store.catalogue import Catalogue
@@ -123,7 +125,7 @@ class _Searcher:
         ranking = Ranking(
             plan, options.mode, concept, self._constants, self._allowed, cosines, options.exact
         )
-        best = ranking.best(options.offset + (options.n or len(index) + 1), self._label_of)
+        best = self._best(plan, ranking, options.offset + (options.n or len(index) + 1))
         rows, scores, keyword = (part.tolist() for part in best.take(slice(options.offset, None)))
         keys = index.keys[rows].tolist()
         headings = self._catalogue.headings(keys)
@@ -147,6 +149,23 @@ class _Searcher:
         if concept is None or options.facets or self._groups:
             self._count(hits, keys, ranking, is_strict=concept is None)
         return hits
+
+    def _best(self, plan: Plan, ranking: Ranking, count: int) -> Ranked:
+        catalogue, index, options = self._catalogue, self._index, self._options
+        if options.collapse:
+            from eigentext.search.collapsing import conversation_groups, duplicate_groups
+
+            self._groups = (
+                conversation_groups(catalogue, index)
+                if options.collapse == "conversations"
+                else duplicate_groups(catalogue, index, ranking, count, FACET_DEPTH)
+            )
+        best = ranking.best(count, self._label_of)
+        shown = index.keys[best.rows[: quoting.DEPTH]].tolist()
+        if not (options.discount_quotes and mail_among(catalogue, shown)):
+            return best
+        keys = index.keys[ranking.best(quoting.DEPTH, index.keys.take).rows].tolist()
+        return ranking.best(count, self._label_of, quoting.quoting_factors(catalogue, plan, keys))
 
     def _label_of(self, rows: Array) -> Array:
         """One hit is given for each label: a document, or a group of them."""

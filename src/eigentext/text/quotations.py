@@ -49,8 +49,8 @@ def base_subject(subject: str) -> str:
     return " ".join(subject.split())
 
 
-def own_spans(text: str) -> list[tuple[int, int]]:
-    """The parts of a message that are not quoted from others, and not its signature."""
+def own_spans(text: str, signed: bool = False) -> list[tuple[int, int]]:
+    """The parts of a message that are neither quoted nor, unless `signed`, its signature."""
     earlier = _EARLIER_MESSAGE.search(text)
     stop = earlier.start() if earlier else len(text)
     spans, start = [], 0
@@ -59,15 +59,15 @@ def own_spans(text: str) -> list[tuple[int, int]]:
         spans.append((start, (heading or quoted).start()))
         start = quoted.end()
     signature = _SIGNATURE.search(text, max(start, stop - _LONGEST_SIGNATURE), stop)
-    spans.append((start, signature.start() if signature else stop))
+    spans.append((start, signature.start() if signature and not signed else stop))
     return [(start, end) for start, end in spans if text[start:end].strip()]
 
 
-def own_text(text: str) -> str:
+def own_text(text: str, signed: bool = False) -> str:
     """What a message says itself.
 
     Example:
         >>> own_text("Yes, at noon.\\n\\nOn 3 May, the mate wrote:\\n> Do we sail today?")
         'Yes, at noon.'
     """
-    return "\n\n".join(text[start:end].strip() for start, end in own_spans(text))
+    return "\n\n".join(text[start:end].strip() for start, end in own_spans(text, signed))

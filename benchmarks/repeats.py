@@ -1,7 +1,9 @@
 """How far planted copies and boilerplate distort a space, and what discounting them costs."""
 
+from functools import partial
+
 import numpy as np
-from common import arguments, full_text, records, row
+from common import arguments, full_text, records, row, timed
 from duplicates import changed
 
 import eigentext as et
@@ -66,5 +68,21 @@ def distortion(data):
             row(name, planted, kept, ndcg(data / name, ids, spoilt))
 
 
+def cost(data, repeats):
+    """Runs alternate, and the quickest of each kind counts."""
+    texts = list(map(full_text, records(data / "wikipedia", "part-*")))
+    blocks = [" ".join(r["text"].split()[:60]) for r in records(data / "lee", "background")[:4]]
+    spoilt = list(with_boilerplate(texts, blocks, np.random.default_rng(0)))
+    row("100,000 passages", "Kept, s", "Discounted, s", "Ratio")
+    for name, own in (("as they are", texts), ("with boilerplate", spoilt)):
+        jobs = [partial(et.LSI(discount_repeats=on).fit_transform, own) for on in (False, True)]
+        kept, discounted = np.min([[timed(job)[0] for job in jobs] for _ in range(repeats)], axis=0)
+        row(name, kept, discounted, discounted / kept)
+
+
 if __name__ == "__main__":
-    distortion(arguments(__doc__).data)
+    options = arguments(__doc__, only="", repeats=5)
+    if options.only != "cost":
+        distortion(options.data)
+    if options.only != "distortion":
+        cost(options.data, options.repeats)

@@ -124,7 +124,7 @@ def _search(
             showing,
             common,
         )
-        if hits.total and hits.total > len(hits) and not options.get("group_by"):
+        if hits.total and hits.total > len(hits) and not options.keys() & {"group_by", "collapse"}:
             say(f"{plural(hits.total, 'document')} match. --all gives them all.")
     _show_facets(hits, common.json)
 

@@ -64,7 +64,7 @@ def federated_search(
     """
     asked = option_tools.parse(SearchOptions, {"n": n, **options})
     query = query if isinstance(query, Query) else Query(query)
-    if asked.group_by or asked.facets or query.like or query.unlike:
+    if asked.group_by or asked.collapse or asked.facets or query.like or query.unlike:
         raise InputError(
             "A search of several sources takes no groups, facets or example documents."
         )

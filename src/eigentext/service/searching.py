@@ -18,7 +18,7 @@ from eigentext.service.results import Download, spreadsheet, stored
 from eigentext.service.task import task
 from eigentext.space.space import Neighbor
 
-_RANKING = ("mode", "dims", "balance", "where", "group_by")
+_RANKING = ("mode", "dims", "balance", "where", "group_by", "collapse", "discount_quotes")
 Ranking = Annotated[dict[str, Any], Options(SearchOptions, *_RANKING)]
 PagedRanking = Annotated[dict[str, Any], Options(SearchOptions, "n", "offset", "facets", *_RANKING)]
 _MOST_FACET_VALUES = 50

@@ -28,6 +28,7 @@ _MOST_CHANGED = 0.2  # of a copy's terms
 _LONGEST_CHANGE = 3  # more new terms in a row are a message of their own
 _SHORTEST_BLOCK = 8  # terms that follow each other in both rows
 _QUOTATION_WEIGHT = 0.5
+_FIRST_WEIGHT = 0.2  # of a block where it first occurs, which may be a message that many quote
 _MOST_GAIN = 3  # a few words left over from a template do not deserve the weight of a whole text
 
 
@@ -78,7 +79,10 @@ class Repeats:
             rows = np.unique(pairs.rows)
             entries = covered(shard.offsets[rows], shard.offsets[rows + 1]).astype(np.uint32)
             before = Shard(offsets_of(np.diff(shard.offsets)[rows]), entries, shard.values[entries])
-            factors = np.ones(len(shard.values), np.float32)
+            if not len(rows):
+                return before
+            factors = np.empty(len(shard.values), np.float32)
+            factors[entries] = 1
             places = np.zeros(weighted.width, np.int32)
             mark = _mark_blocks.sized(10 * len(entries))
             mark(*shard[:2], *pairs, *others[:2], places, factors)
@@ -117,18 +121,19 @@ def _find(counts: SparseMatrix) -> tuple[Array, _Pairs]:
     weights = np.where(2 * wide_votes > votes, 0, _QUOTATION_WEIGHT).astype(np.float32)
     likely = np.flatnonzero(votes * one_in >= _SHORTEST_BLOCK + (weights > 0))
     pairs = _Pairs(rows, others, weights).take(_best(rows, votes, likely))
-    # The first text with a boilerplate loses it too. A copy is paired with itself.
+    # The first text with a boilerplate is paired with the second, and a copy with none.
     first, places = np.unique(pairs.others[pairs.weights == 0], return_index=True)
     copies = np.flatnonzero(is_copy)
     rows = np.concatenate([pairs.rows, first, copies])
     others = np.concatenate([pairs.others, pairs.rows[pairs.weights == 0][places], -1 - copies])
-    weights = np.pad(pairs.weights, (0, len(first) + len(copies)))
+    weights = np.concatenate([pairs.weights, [_FIRST_WEIGHT] * len(first), 0 * copies], dtype="f4")
     return is_copy, _Pairs(rows, others, weights).take(np.argsort(rows, kind="stable"))
 
 
 def _copies(counts: SparseMatrix, shared: Shared, sizes: Array, one_in: int) -> Array:
     def compare(shard: Shard, pairs: _Pairs, others: Shard) -> Array:
-        is_copy, places = np.zeros(shard.height, bool), np.zeros(counts.width, np.int32)
+        is_copy = np.zeros(shard.height, bool)
+        places = np.zeros(counts.width if len(pairs.rows) else 0, np.int32)
         mark = _mark_copies.sized(10 * int(np.diff(shard.offsets)[pairs.rows].sum()))
         mark(*shard[:2], pairs.rows, pairs.others, *others[:2], places, is_copy)
         return is_copy

@@ -6,6 +6,7 @@ import numpy as np
 
 from eigentext import progress
 from eigentext.core.arrays import Array, Vectors, row_norms
+from eigentext.core.parallel import meanwhile
 from eigentext.core.resources import means, memory_budget
 from eigentext.core.sparse import SparseMatrix, inverse_numbering
 from eigentext.core.strings import StringIndex
@@ -46,8 +47,9 @@ def train_model(
     if not counts.matrix.entries:
         raise InputError("The texts have no usable words: they are empty or all stop words.")
     with progress.stage("Weighting"):
-        repeats = repeats or find_repeats(counts, settings)
-        tallies = tally(counts.matrix)
+        with meanwhile(lambda: tally(counts.matrix)) as tallied:
+            repeats = repeats or find_repeats(counts, settings)
+        tallies = tallied()
         if len(repeats.copies):
             tallies -= tally(repeats.copies_in(counts.matrix))
         texts = counts.matrix.height - len(repeats.copies)

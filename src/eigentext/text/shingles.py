@@ -31,7 +31,10 @@ def shingles(words: Array, size: int) -> Array:
     """A hash of each `size` consecutive words, where the size is 2, 4 or 8."""
     for level in range(size.bit_length() - 1):
         step = 1 << level
-        words = (words[:-step] * _MULTIPLIERS[level] + words[step:]) * _MULTIPLIERS[level - 1]
+        mixed = words[:-step] * _MULTIPLIERS[level]
+        mixed += words[step:]
+        mixed *= _MULTIPLIERS[level - 1]
+        words = mixed
     return words
 
 
@@ -44,11 +47,11 @@ def shared_shingles(matrix: SparseMatrix, size: int, one_in: int = 1) -> Shared:
     def sample(job: tuple[Shard, int]) -> Array:
         shard, first = job
         hashes = shingles(shard.columns, size)
-        hashes[_crossing(shard, size)] = _LARGEST
+        hashes[crossing := _crossing(shard, size)] = _LARGEST
         places = np.flatnonzero(hashes < _LARGEST // np.uint32(one_in))
         rows = np.arange(first, first + shard.height, dtype=np.uint64)
         long = np.flatnonzero(np.diff(shard.offsets) >= size)
-        hashes[_crossing(shard, size)] = 0
+        hashes[crossing] = 0
         wholes = np.add.reduceat(hashes, shard.offsets[long], dtype=np.uint32)
         packed: Array = np.concatenate([hashes.take(places), wholes], dtype=np.uint64) << _HALF
         packed[: len(places)] |= np.repeat(rows, np.diff(places.searchsorted(shard.offsets)))

@@ -13,7 +13,8 @@ _QUOTED = 0.5  # what a word counts for in a message that only quotes it
 
 def quoting_factors(catalogue: Catalogue, plan: Plan, keys: list[int]) -> dict[int, float]:
     """By key, the part of its score that a message keeps, where that is not all."""
-    analysis, weights = plan.index.space.settings, {}
+    analysis = plan.index.space.settings
+    weights: dict[str, float] = {}
     for clue in plan.clues:
         terms = [clue.term] if clue.term else analysis.terms_of(re.findall(r"\w+", clue.word))
         weights |= dict.fromkeys(filter(None, terms), clue.weight / max(len(terms), 1))

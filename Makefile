@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN = .venv/bin
 
-.PHONY: demo test lint install
+.PHONY: demo test lint install references pins
 
 demo: install
 	$(BIN)/eigentext demo -c demo.et
@@ -14,6 +14,14 @@ lint: install
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-logo
+
+references: install
+	$(BIN)/python docs/references.py
+
+pins:
+	$(PYTHON) -m venv --clear build/pins
+	build/pins/bin/python -m pip install --quiet ".[dev]"
+	build/pins/bin/python -m pip freeze --exclude eigentext > constraints.txt
 
 install: .venv/installed
 

@@ -17,7 +17,7 @@ from eigentext.document import Document, indexed_text
 from eigentext.search.results import Hit
 from eigentext.store.folder import Folder
 
-QUERIES = ("cookie expiry", "breakpoint", "daylight saving", "variance", "semaphore")
+QUERIES = ("deadlock", "gzip", "timezone", "median", "inbox")
 _NOT_THE_LIBRARY = {
     "test",
     "tests",

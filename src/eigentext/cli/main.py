@@ -1,4 +1,4 @@
-"""The `eigentext` program: its commands, and how errors and warnings reach the user."""
+"""The `eigentext` program: running a command, and how errors and warnings reach the user."""
 
 import gc
 import os
@@ -11,58 +11,10 @@ from typing import Any
 from cyclopts import App, CycloptsError, Group, Parameter
 
 from eigentext import __version__, progress
+from eigentext.cli.commands import COMMANDS, name_of, overview
 from eigentext.cli.output import say
 from eigentext.cli.progress_display import ProgressDisplay
 from eigentext.errors import EigentextError, EigentextWarning
-
-# Commands by task, each as "module:function". A module is imported only when its command runs.
-COMMANDS = {
-    "Start": ["indexing:index", "serving:serve", "demo:demo"],
-    "Search": ["searching:search", "searching:similar", "terms:terms"],
-    "Spaces and languages": ["spaces:train", "spaces:import_", "terms:translate", "terms:complete"],
-    "Explore": [
-        f"exploring:{name}" for name in ("entities", "graph", "discover", "senses", "variants")
-    ],
-    "Organise": [
-        "categorizing:categorize",
-        "categorizing:mislabelled",
-        "clustering:cluster",
-        "clustering:concepts",
-        *(f"repeats:{name}" for name in ("duplicates", "diff", "boilerplate", "conversations")),
-        *(f"summarizing:{name}" for name in ("segment", "thread", "summarize")),
-    ],
-    "Review": [
-        f"reviewing:{name}" for name in ("review", "decide", "recall", "tag", "note", "annotations")
-    ],
-    "Alert and match": [
-        *(f"alerting:{name}" for name in ("profile", "filter_", "watch", "alerts", "history")),
-        "experts:experts",
-        "assigning:assign",
-    ],
-    "Compare": [
-        f"comparing:{name}" for name in ("compare", "coherence", "synonym_test", "predication")
-    ],
-    "Assess writing": [
-        "grading:grade",
-        "grading:grade_first",
-        "grading:check_answers",
-        "grading:check_summaries",
-        "grading:trace_sources",
-        "grading:read_next",
-    ],
-    "Share": ["serving:users", "serving:mcp"],
-    "Measure": ["measuring:evaluate", "measuring:tune"],
-    "Look after a collection": [
-        "upkeep:info",
-        "indexing:remove",
-        "indexing:rebuild",
-        "upkeep:compact",
-        "upkeep:check",
-        "upkeep:backup",
-        "upkeep:export",
-        "upkeep:save_space",
-    ],
-}
 
 
 def make_app(load_all: bool = False) -> App:
@@ -81,18 +33,22 @@ def make_app(load_all: bool = False) -> App:
             target = (
                 getattr(import_module(module), function) if load_all else f"{module}:{function}"
             )
-            name = function.rstrip("_").replace("_", "-")
-            app.command(target, name=name, group=group, sort_key=order)
+            app.command(target, name=name_of(command), group=group, sort_key=order)
     return app
 
 
 def run(arguments: Sequence[str]) -> int:
     """Run one command and return its exit status."""
+    if list(arguments) in ([], ["-h"], ["--help"]):
+        print(*overview(), sep="\n")
+        return 0
+    if arguments[0] == "help":
+        arguments = [*arguments[1:], "--help"]
     with warnings.catch_warnings(), progress.reporting_to(ProgressDisplay().stage):
         warnings.simplefilter("always", EigentextWarning)
         warnings.showwarning = _show_warning
         try:
-            app = make_app(load_all=not arguments or arguments[0].startswith("-"))  # for help
+            app = make_app(load_all=arguments[0] in ("-h", "--help"))
             status = app(list(arguments), exit_on_error=False, print_error=False)
             sys.stdout.flush()
             return status or 0

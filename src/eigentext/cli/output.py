@@ -1,19 +1,16 @@
 """Results go to standard output, as a table or as JSON Lines. All else goes to standard error."""
 
 import json
-import re
 import sys
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
-from eigentext.core.records import to_plain
-
-# Control characters in a document could move the cursor or retitle the window.
-_CONTROLS = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+from eigentext.core.records import CONTROLS, to_plain
+from eigentext.core.records import cell_text as cell_text
 
 
 def say(message: str) -> None:
-    print(_CONTROLS.sub(" ", message), file=sys.stderr)
+    print(CONTROLS.sub(" ", message), file=sys.stderr)
 
 
 def show_json(records: Iterable[Any]) -> None:
@@ -30,9 +27,11 @@ def show(records: Iterable[Any], columns: Sequence[str], as_json: bool) -> None:
 
 
 def show_table(rows: Sequence[Sequence[Any]], header: Sequence[str] | None = None) -> None:
-    """On a terminal, an aligned table. In a pipe, a line of tab-separated cells for each row."""
+    """On a terminal, an aligned table. In a pipe, tab-separated rows, the header kept out."""
     cells = [[cell_text(value) for value in row] for row in rows]
     if not sys.stdout.isatty():
+        if header and not sys.stderr.isatty():
+            print(*map(cell_text, header), sep="\t", file=sys.stderr)
         sys.stdout.writelines("\t".join(row) + "\n" for row in cells)
         return
     from rich.console import Console
@@ -47,14 +46,6 @@ def show_table(rows: Sequence[Sequence[Any]], header: Sequence[str] | None = Non
     for row in cells:
         table.add_row(*row)
     Console(markup=False, emoji=False, highlight=False).print(table)
-
-
-def cell_text(value: Any) -> str:
-    if isinstance(value, float):
-        return f"{value:.3f}"
-    if isinstance(value, list | tuple):
-        return ", ".join(map(cell_text, value))
-    return "" if value is None else " ".join(_CONTROLS.sub(" ", str(value)).split())
 
 
 def _value(record: Any, column: str) -> Any:

@@ -5,9 +5,9 @@ from functools import lru_cache
 from typing import NamedTuple
 
 import jellyfish
-from anyascii import anyascii
 from rapidfuzz.distance import OSA, Indel
 
+from eigentext.explore.name_sounds import OTHER_SCRIPT, as_scanned, features, romanised
 from eigentext.explore.nicknames import are_listed
 from eigentext.text.name_lists import PARTICLES, TITLES
 
@@ -15,20 +15,12 @@ METHODS = (
     "spelling", "sound", "transliteration", "nickname", "initials", "order",
     "titles and particles", "spacing", "OCR", "part",
 )  # fmt: skip
-OTHER_SCRIPT = re.compile("[\u0370-\u1dff\u1f00-\u1fff\u2e80-\ud7ff\uf900-\ufdff\ufe70-\ufeff]")
+# How alike two words must sound, across scripts and within one.
+FOREIGN_SOUND, SAME_SOUND = 0.55, 0.8
 
 _EXTRAS = frozenset(f"{TITLES} {PARTICLES} jr sr ul abu ap af zu the of".split())
 _WORDS = re.compile(r"[^\s,.\-‐·・=]+")
-_OCR = [("rn", "m"), ("cl", "d"), ("vv", "w"), ("ii", "u"), ("li", "h")]
-_OCR_LETTERS = str.maketrans("i1|!058c6", "llllosbeb")
-# Consonants that scripts and their romanisations trade for each other.
-_DIGRAPHS = [("sch", "s"), ("tch", "s"), ("ph", "f"), ("th", "t"), ("dh", "d"), ("kh", "h"),
-             ("gh", "g"), ("ng", "n"), ("dzh", "j"), ("ts", "s"), ("tz", "s"), ("sh", "s"),
-             ("zh", "s"), ("ch", "s"), ("ce", "se"), ("ci", "si"), ("x", "ks")]  # fmt: skip
-_CLASSES = str.maketrans("pfvwdgqczjr", "bbbbtkkkssl", "'`-.")
-_VOWELS = re.compile("[aeiouyh]")
-_DOUBLED = re.compile(r"(.)\1+")
-_DIMINUTIVE = re.compile(r"(?:ie|ey|y|i|a|o|s)$")
+_DIMINUTIVE = re.compile(r"(?:ie|ey|[yiaos])$")
 
 
 class Likeness(NamedTuple):
@@ -41,38 +33,26 @@ class Part(NamedTuple):
 
     text: str
     is_foreign: bool
+    sound: str
+    scanned: str
 
 
 _UNLIKE = Likeness(0.0)
 
 
-def romanised(lines: str) -> str:
-    return anyascii(lines).lower()
-
-
-def sounds(lines: str) -> str:
-    """Romanised words, with the consonants of each class written alike."""
-    for digraph, letter in _DIGRAPHS:
-        lines = lines.replace(digraph, letter)
-    return _DOUBLED.sub(r"\1", lines.translate(_CLASSES))
-
-
-def skeleton(lines: str) -> str:
-    """Only the consonants, which are what survives a change of script."""
-    return _DOUBLED.sub(r"\1", _VOWELS.sub("", sounds(lines)))
-
-
-def as_scanned(lines: str) -> str:
-    """With the shapes that OCR confuses written alike."""
-    for shapes, letter in _OCR:
-        lines = lines.replace(shapes, letter)
-    return lines.translate(_OCR_LETTERS)
+@lru_cache(50_000)
+def _part(word: str) -> Part:
+    text = romanised(word).replace("'", "").replace("`", "")
+    return Part(text, bool(OTHER_SCRIPT.search(word)), features(text), as_scanned(text))
 
 
 def parts_of(name: str) -> list[Part]:
-    words = _WORDS.findall(name)
-    parts = [Part(romanised(w).replace("'", ""), bool(OTHER_SCRIPT.search(w))) for w in words]
-    return [part for part in parts if part.text]
+    return [part for part in map(_part, _WORDS.findall(name)) if part.text]
+
+
+def run_on(parts: list[Part]) -> Part:
+    """The words as one."""
+    return _part("".join(part.text for part in parts))._replace(is_foreign=parts[-1].is_foreign)
 
 
 def core_of(parts: list[Part]) -> list[Part]:
@@ -93,9 +73,9 @@ def likeness(one: str, other: str) -> Likeness:
             found.append(_with(_aligned(first, turned), 0.95, "order"))
     for parts in ((first, second), whole):
         if len(parts[0]) != len(parts[1]):
-            run_on = [Part("".join(p.text for p in name), name[-1].is_foreign) for name in parts]
-            joined = word_likeness(*run_on)
-            if joined.score >= 0.85 or "transliteration" in joined.methods:
+            one_word, other_word = map(run_on, parts)
+            joined = word_likeness(one_word, other_word)
+            if joined.score >= (0.85 if one_word.is_foreign == other_word.is_foreign else 0.7):
                 found.append(_with(joined, 0.97, "spacing"))
     best = max(found, key=lambda entry: entry.score)
     extras = [{part.text for part in name} & _EXTRAS for name in whole]
@@ -104,46 +84,47 @@ def likeness(one: str, other: str) -> Likeness:
     return best if best.methods else _with(best, 1, "spelling")  # accents or punctuation
 
 
-@lru_cache(100_000)
 def word_likeness(one: Part, other: Part) -> Likeness:
     a, b = one.text, other.text
-    if one.is_foreign != other.is_foreign:
-        bones = skeleton(a), skeleton(b)
-        # Two consonants agree by chance, so the shorter the skeleton, the more the vowels say.
-        trust = min(0.7, max(map(len, bones)) / 6)
-        score = trust * Indel.normalized_similarity(*bones)
-        score += (1 - trust) * Indel.normalized_similarity(sounds(a), sounds(b))
-        return _by(0.3 + 0.65 * score, "transliteration") if score >= 0.5 else _UNLIKE
-    if a == b:
+    if a == b and one.is_foreign == other.is_foreign:
         return Likeness(1.0)
     if min(len(a), len(b)) == 1:
         return _by(0.75, "initials") if a[0] == b[0] else _UNLIKE
-    if as_scanned(a) == as_scanned(b):
+    sound = Indel.normalized_similarity(one.sound, other.sound)
+    if one.is_foreign != other.is_foreign:
+        return _by(0.25 + 0.72 * sound, "transliteration") if sound >= FOREIGN_SOUND else _UNLIKE
+    if one.scanned == other.scanned:
         return _by(0.95, "OCR")
     found, edits = [_UNLIKE], OSA.distance(a, b)
     spelling = 1 - edits / (max(len(a), len(b)) + 2)
     if edits <= max(len(a), len(b)) // 4 + (min(len(a), len(b)) >= 3):
         found.append(_by(spelling, "spelling"))
-    if spelling >= 0.5:
+    if spelling >= 0.5 and sound >= SAME_SOUND:
         if jellyfish.metaphone(a) == jellyfish.metaphone(b):
             found.append(_by(0.6 + 0.36 * spelling, "sound"))
-        if len(bones_of_a := skeleton(a)) >= 3 and bones_of_a == skeleton(b):
-            found.append(_by(0.55 + 0.4 * spelling, "transliteration"))
+        found.append(_by(0.35 * spelling + 0.6 * sound, "transliteration"))
     return max(found, key=lambda entry: entry.score)
+
+
+def nickname_likeness(one: str, other: str) -> float:
+    """A given name can be cut short, at either end, and given a pet ending."""
+    short, long = (one, other) if len(one) <= len(other) else (other, one)
+    if short == long or len(short) < 2:
+        return 0
+    if are_listed(short, long):
+        return 0.92
+    stem = _DIMINUTIVE.sub("", short)
+    stem = stem[:-1] if stem[-1:] == stem[-2:-1] else stem
+    if len(stem) > 1 and stem in long:
+        return (0.8 if len(stem) > 2 else 0.65) + 0.07 * long.startswith(stem)
+    shares_end = short[:3] in long or short[-3:] in long or short[:2] == long[:2]
+    return 0.65 * (len(short) > 2 and shares_end)
 
 
 def _given_likeness(one: Part, other: Part) -> Likeness:
-    found = [word_likeness(one, other)]
-    short, long = sorted((one.text, other.text), key=len)
-    if short != long and len(short) > 1:
-        stem = _DOUBLED.sub(r"\1", _DIMINUTIVE.sub("", short))
-        if are_listed(short, long):
-            found.append(_by(0.92, "nickname"))
-        elif long.startswith(stem) and len(stem) > 1:
-            found.append(_by(0.8, "nickname"))
-        elif len(stem) > 2 and sounds(stem) in sounds(long):
-            found.append(_by(0.7, "nickname"))
-    return max(found, key=lambda entry: entry.score)
+    found = word_likeness(one, other)
+    score = nickname_likeness(one.text, other.text) * (one.is_foreign == other.is_foreign)
+    return found if found.score >= score else _by(score, "nickname")
 
 
 def _aligned(first: list[Part], second: list[Part]) -> Likeness:
@@ -154,10 +135,10 @@ def _aligned(first: list[Part], second: list[Part]) -> Likeness:
     if "initials" in surname.methods or not surname.score:
         return _UNLIKE
     if len(first) == 1 or len(second) == 1:
-        return _with(surname, 0.85 if "transliteration" in surname.methods else 0.72, "part")
+        return _with(surname, 0.72, "part")
     given = _given_likeness(first[0], second[0])
     if not given.score:  # no table has every nickname, so the space decides
-        return _with(surname, 0.55, "part")
+        return _with(surname, 0.58, "part")
     score, methods = surname.score * (0.4 + 0.6 * given.score), surname.methods | given.methods
     middles = first[1:-1], second[1:-1]
     if all(middles):

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterable
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -13,17 +14,19 @@ from eigentext.core.parallel import use_threads
 from eigentext.errors import InputError
 from eigentext.explore.evidence import Evidence, evidence_among, spread
 from eigentext.explore.lexicon import documents_in
-from eigentext.explore.name_candidates import LEAST_LIKENESS, candidates
-from eigentext.explore.name_forms import METHODS, likeness, parts_of
+from eigentext.explore.name_candidates import candidates
+from eigentext.explore.name_forms import METHODS, Likeness, likeness, parts_of
 from eigentext.search import aliases as stored
 from eigentext.search.aliases import spelled
 from eigentext.search.passages import postings_of
+from eigentext.store.catalogue import Catalogue
 from eigentext.store.index import Index
 
 LONGEST_NAME = 200  # characters
-# A variant is as likely as not at this likeness of form and this cosine. Each slope is in log odds.
-_EVEN_FORM, _FORM_SLOPE = 0.75, 11
-_EVEN_COSINE, _COSINE_SLOPE = 0.35, 5
+_LEAST_FORM = 0.4
+# The log odds of a variant: a logistic regression on variants planted in encyclopedia text.
+_BIAS, _FORM, _COSINE, _TOGETHER = -10, 11, 5, 0
+_USUAL_COSINE = 0.5  # stands in where no document has the name as it was asked for
 _MOST_AVERAGED = 500
 
 
@@ -46,6 +49,22 @@ class Variant:
     evidence: list[Evidence]
 
 
+class _Candidate(NamedTuple):
+    """`together` is the share of its passages, `rows`, that have the name as it was asked for."""
+
+    name: str
+    rows: Array
+    form: Likeness
+    cosine: float | None
+    together: float
+
+    @property
+    def confidence(self) -> float:
+        cosine = _USUAL_COSINE if self.cosine is None else self.cosine
+        odds = _BIAS + _FORM * self.form.score + _COSINE * cosine + _TOGETHER * self.together
+        return 1 / (1 + math.exp(-odds))
+
+
 def name_variants(docs: Collection, name: str, n: int = 10) -> list[Variant]:
     """The n likeliest other spellings of a name: drawn by their form, ranked in the space."""
     check_count("n", n)
@@ -54,41 +73,45 @@ def name_variants(docs: Collection, name: str, n: int = 10) -> list[Variant]:
     with docs.store.snapshot() as (catalogue, index), use_threads():
         if not index.live_passages:
             return []
-        toward = _direction(index, postings_of(catalogue, index, name).rows)
-        found = candidates(catalogue, index, name, toward)
-        found |= {alias: postings_of(catalogue, index, alias).rows.tolist() for alias in group}
-        ranked = {}
-        for written, rows in sorted(found.items(), key=lambda item: -len(item[1])):
-            form = likeness(name, written)
-            if written in group or form.score >= LEAST_LIKENESS:
-                cosine = (
-                    float(toward @ _direction(index, np.array(rows, np.intp)))
-                    if toward.any()
-                    else None
-                )
-                score = 1.0 if written in group else _confidence(form.score, cosine)
-                key = written.casefold()
-                if key not in ranked or written in group:
-                    ranked[key] = score, written, form.methods, cosine, rows
-        ranked.pop(" ".join(name.casefold().split()), None)
-        variants = []
-        for score, written, methods, cosine, rows in sorted(ranked.values(), key=lambda v: -v[0])[
-            :n
-        ]:
-            passages = np.array(rows, np.intp)
-            everywhere = np.union1d(passages, postings_of(catalogue, index, written).rows)
-            variants.append(
-                Variant(
-                    written,
-                    score,
-                    [method for method in METHODS if method in methods],
-                    cosine,
-                    documents_in(index, everywhere),
-                    written in group,
-                    evidence_among(catalogue, index, passages, toward, [written], 1),
-                )
+        own = postings_of(catalogue, index, name).rows
+        toward = _direction(index, own)
+        found = _weighed(catalogue, index, name, own, group)
+        found.sort(key=lambda one: (one.name not in group, -one.confidence))
+        return [
+            Variant(
+                one.name,
+                1.0 if one.name in group else one.confidence,
+                [method for method in METHODS if method in one.form.methods],
+                one.cosine,
+                documents_in(
+                    index, np.union1d(one.rows, postings_of(catalogue, index, one.name).rows)
+                ),
+                one.name in group,
+                evidence_among(catalogue, index, one.rows, toward, [one.name], 1),
             )
-    return variants
+            for one in found[:n]
+        ]
+
+
+def _weighed(
+    catalogue: Catalogue, index: Index, name: str, own: Array, group: list[str]
+) -> list[_Candidate]:
+    toward = _direction(index, own)
+    drawn = {alias: postings_of(catalogue, index, alias).rows.tolist() for alias in group}
+    found = candidates(catalogue, index, name, toward)
+    seen = {" ".join(name.casefold().split()), *map(str.casefold, group)}
+    for written in sorted(found, key=lambda written: (written.isupper(), -len(found[written]))):
+        if written.casefold() not in seen:
+            seen.add(written.casefold())
+            drawn[written] = found[written]
+    weighed, has_name = [], set(own.tolist())
+    for written, passages in drawn.items():
+        form, rows = likeness(name, written), np.array(passages, np.intp)
+        if written in group or form.score >= _LEAST_FORM:
+            cosine = float(toward @ _direction(index, rows)) if toward.any() else None
+            together = len(has_name.intersection(passages)) / max(len(passages), 1)
+            weighed.append(_Candidate(written, rows, form, cosine, together))
+    return weighed
 
 
 def aliases(docs: Collection) -> list[list[str]]:
@@ -152,9 +175,3 @@ def _check_name(name: str) -> None:
 def _direction(index: Index, rows: Array) -> Vectors:
     vectors = unit_length(index.vectors(spread(rows, _MOST_AVERAGED)))
     return unit_length(vectors.sum(axis=0))
-
-
-def _confidence(form: float, cosine: float | None) -> float:
-    odds = _FORM_SLOPE * (form - _EVEN_FORM)
-    odds += 0 if cosine is None else _COSINE_SLOPE * (cosine - _EVEN_COSINE)
-    return 1 / (1 + math.exp(-odds))

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -15,9 +16,9 @@ from eigentext.prepare.listed_names import SpacyReader, listed_names
 from eigentext.text.analysis import Analysis, Text, as_string
 from eigentext.text.counting import Counts
 from eigentext.text.marking import Marker, covered_places, neighbours
-from eigentext.text.names import PERSON, THING, NameReader, name_value
+from eigentext.text.names import THING, NameReader, name_value
 from eigentext.text.sequences import Sequences, chained
-from eigentext.text.unit_counting import count_known_units, count_units, read_sequences
+from eigentext.text.unit_counting import as_written, count_known_units, count_units, read_sequences
 from eigentext.text.unit_spans import Entity, entities_in
 from eigentext.text.units import CASELESS, NEEDS_CAPITAL, Table, Units
 
@@ -65,11 +66,10 @@ def find_entities(
 def proper_names(texts: Sequence[str]) -> list[list[str]]:
     """Each text's runs of capitalised words, of whatever kind, as they are written."""
     text, marker = _read_names(([text] for text in texts), Analysis(entities=True))
-    marker.units.names.values[:] = name_value(np.array(PERSON), np.array(False))
-    return [
-        [" ".join(string[entity.start : entity.end].split()) for entity in entities]
-        for string, entities in zip(texts, entities_in(texts, text, marker), strict=True)
-    ]
+    assert marker.reader is not None
+    starts, ends, _ = marker.reader.mentions(text)
+    names, bounds = as_written(text, starts, ends).split("\n"), starts.searchsorted(text.texts)
+    return [names[first:stop] for first, stop in pairwise(bounds.tolist())]
 
 
 def restricted(units: Units, text: Sequences) -> Units:

@@ -20,7 +20,7 @@ for _flag, _characters in {
     BREAK: b"!?:\f*#|\xa2",
 }.items():
     _GAP_OF_BYTE[list(_characters)] = _flag
-_WRAPPED_LINE = 40, 130  # bytes; a line of such a length goes on in the next
+_WRAPPED_LINE = 28, 130  # bytes; a line of such a length goes on in the next
 
 
 def find_gaps(text: bytes, starts: Array, ends: Array, text_starts: Array) -> Array:

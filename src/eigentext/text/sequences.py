@@ -56,6 +56,10 @@ class Spellings:
     def capitalised(self) -> Array:
         return np.array([word[0].isupper() for word in self.written], bool)
 
+    @cached_property
+    def in_capitals(self) -> Array:
+        return np.fromiter(map(str.isupper, self.written), bool, len(self.written))
+
 
 @dataclass(frozen=True, eq=False)
 class Sequences:

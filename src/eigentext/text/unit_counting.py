@@ -23,7 +23,10 @@ from eigentext.text.units import Units
 
 # What a word inside a longer unit still counts for in the space. The "John" of many names then
 # ties them together only weakly, and "kennedy" alone still has a vector.
-PART_SHARE = 0.25
+_IN_NAME, _IN_PHRASE = 0.1, 0.5
+# A text that is one unit means that unit, though a rare one's vector is far shorter than those of
+# its words. The words are left to speak for a unit that the space does not have.
+_IN_SOLE_UNIT = 1e-4
 
 _SEPARATORS = np.full(256, ord(" "), np.uint8)
 _SEPARATORS[[HYPHEN, PERIOD, AMPERSAND]] = list(b"-.&")
@@ -101,11 +104,11 @@ class _MarkedPart(NamedTuple):
 def count_units(text: Sequences, marker: Marker) -> Counts:
     """The columns of the words come first, and those of the units after them."""
     with progress.stage("Marking units"):
+        text.spellings.in_capitals  # noqa: B018 (or each thread would work it out)
         parts = list(ordered_map(partial(_mark, marker), text.parts()))
-        _, firsts, places = np.unique(
-            np.concatenate([part.identities for part in parts]), True, True
-        )
         examples = Marks(*map(np.concatenate, zip(*map(_examples, parts), strict=True)))
+        identities = np.concatenate([part.identities for part in parts])
+        _, firsts, places = _distinct(text, identities, examples)
         examples, spellings = examples.take(firsts), text.spellings
         order = np.argsort(examples.kinds, kind="stable")
         examples, columns = examples.take(order), np.empty(len(order), np.int32)
@@ -137,7 +140,17 @@ def _mark(marker: Marker, text: Sequences) -> _MarkedPart:
     marks = marker.mark(text)
     hashes = marker.hashes_of(text, marks)
     identities = chained(hashes, marks.kinds.astype(np.uint64))
-    return _MarkedPart(text, marks, *np.unique(identities, True, True))
+    return _MarkedPart(text, marks, *_distinct(text, identities, marks))
+
+
+def _distinct(text: Sequences, identities: Array, marks: Marks) -> tuple[Array, Array, Array]:
+    """As `np.unique` with indices, but a unit's example is from a headline only if all are."""
+    distinct, numbers = np.unique(identities, return_inverse=True)
+    places = np.arange(len(numbers))
+    words = text.words[marks.name_ends - 1]
+    best = np.full(len(distinct), 2 * len(places))
+    np.minimum.at(best, numbers, places + len(places) * text.spellings.in_capitals[words])
+    return distinct, best % max(len(places), 1), numbers
 
 
 def _examples(part: _MarkedPart) -> Marks:
@@ -153,18 +166,13 @@ def _spell(text: Sequences, marks: Marks, known: Units) -> tuple[list[Strings], 
         starts, ends = marks.take(marks.kinds == kind)[:2]
         places, lasts = covered_places(starts, ends), np.cumsum(ends - starts) - 1
         words, spaces = text.words[places], np.full(len(places), ord(" "), np.uint8)
-        signs = np.roll(_SEPARATORS[text.gaps[places]], -1)
-        written = _lines(spellings.strings.take(words), signs, lasts)
+        display = as_written(text, starts, ends)
         if folded and kind < marking.PHRASE:
             name, keys = known.kinds[kind], _lines(folded.take(words), spaces, lasts)
-            written = (
-                _LAST_INITIAL.sub(b".\n", written).replace(b"\1", b". ").replace(b"\2", b" & ")
-            )
-            display = _POSSESSIVE.sub("", written.decode())
         else:
             name = units.PHRASE if kind == marking.PHRASE else units.SENSE
             keys = _lines(spellings.terms.take(spellings.columns[words]), spaces, lasts)
-            display = spellings.analysis.display(written.decode())
+            display = spellings.analysis.display(display)
         if name == units.SENSE:
             number = kind - marking.FIRST_SENSE + 1
             keys = keys.replace(b"\n", b"#%d\n" % number)
@@ -174,6 +182,15 @@ def _spell(text: Sequences, marks: Marks, known: Units) -> tuple[list[Strings], 
         terms.append(_strings(prefix + keys[:-1].replace(b"\n", b"\n" + prefix) + b"\n"))
         shown.append(_strings(display.encode()))
     return terms, shown
+
+
+def as_written(text: Sequences, starts: Array, ends: Array) -> str:
+    """Spans of words, a line for each, with the signs between them and without a possessive."""
+    places = covered_places(starts, ends)
+    signs = np.roll(_SEPARATORS[text.gaps[places]], -1)
+    words = text.spellings.strings.take(text.words[places])
+    lines = _LAST_INITIAL.sub(b".\n", _lines(words, signs, np.cumsum(ends - starts) - 1))
+    return _POSSESSIVE.sub("", lines.replace(b"\1", b". ").replace(b"\2", b" & ").decode())
 
 
 def _lines(words: Strings, separators: Array, lasts: Array) -> bytes:
@@ -196,7 +213,10 @@ def _count(width: int, job: tuple[_MarkedPart, Array]) -> tuple[Shard, Shard]:
     (text, marks, _, _, numbers), unit_columns = job
     shares = np.ones(len(text.words), np.float32)
     longer = marks.take(marks.ends - marks.starts > 1)
-    shares[covered_places(longer.starts, longer.ends)] = PART_SHARE
+    part_shares = np.where(longer.kinds == marking.PHRASE, _IN_PHRASE, _IN_NAME)
+    sizes = longer.ends - longer.starts
+    part_shares[sizes == np.diff(text.texts)[text.text_of(longer.starts)]] = _IN_SOLE_UNIT
+    shares[covered_places(longer.starts, longer.ends)] = np.repeat(part_shares, sizes)
     columns = np.insert(
         text.spellings.columns.take(text.words), marks.starts, unit_columns[numbers]
     )

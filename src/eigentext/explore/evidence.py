@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import product
+from textwrap import shorten
 
 import numpy as np
 
@@ -48,7 +49,9 @@ def spread(rows: Array, most: int) -> Array:
 def quote(passage: Passage, names: Sequence[str]) -> Evidence:
     """The words around the names, where they stand nearest each other."""
     body = passage.body
-    places = [found for name in names if (found := _places(body, name))] or [[(0, _MARGIN)]]
+    if not any(_places(body, name) for name in names):
+        return Evidence(passage.id, passage.title, passage.start, passage.start, _opening(passage))
+    places = [found for name in names if (found := _places(body, name))]
     spans = sorted(min(product(*places), key=lambda spans: max(spans)[1] - min(spans)[0]))
     windows: list[list[int]] = []
     for start, end in spans:
@@ -64,6 +67,11 @@ def quote(passage: Passage, names: Sequence[str]) -> Evidence:
     start, end = windows[0][0], min(windows[-1][1], len(body))
     snippet = "…" * (start > 0) + " … ".join(pieces) + "…" * (end < len(body))
     return Evidence(passage.id, passage.title, passage.start + start, passage.start + end, snippet)
+
+
+def _opening(passage: Passage) -> str:
+    """For a name that is in the title alone."""
+    return shorten(passage.text[: 4 * _MARGIN], 2 * _MARGIN, placeholder="…")
 
 
 def _places(text: str, name: str) -> list[tuple[int, int]]:

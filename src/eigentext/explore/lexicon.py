@@ -12,12 +12,14 @@ from eigentext.linalg.topk import top_k
 from eigentext.search.concept import Concept
 from eigentext.search.terms import new_terms
 from eigentext.space.space import ROUNDING
+from eigentext.space.weighting import OCCURRENCES, TEXTS
 from eigentext.store.index import Index
 from eigentext.text.units import MARK, PHRASE, kind_name, kind_of
 
 WORD = "word"
 _FIRST_BAND, _BAND_RATIO = 500, 4
 _BLOCK = 20_000
+_LEAST_OWN = 0.4  # occurrences in a text; those inside a name count for little
 
 
 class Term(NamedTuple):
@@ -72,6 +74,8 @@ def rows_of_kinds(index: Index, kinds: Collection[str]) -> Array:
         rows = np.arange(len(terms))
         if kind == WORD:
             rows = rows[terms.lines[terms.offsets[:-1]] != ord(MARK)]
+            if (tallies := index.space.model.tallies) is not None:  # not the mere parts of names
+                rows = rows[tallies[rows, OCCURRENCES] > _LEAST_OWN * tallies[rows, TEXTS]]
         else:
             for place, byte in enumerate(f"{MARK}{kind}:".encode()):
                 rows = rows[terms.lines[terms.offsets[rows] + place] == byte]

@@ -75,7 +75,8 @@ def likeness(one: str, other: str) -> Likeness:
         if len(parts[0]) != len(parts[1]):
             one_word, other_word = map(run_on, parts)
             joined = word_likeness(one_word, other_word)
-            if joined.score >= (0.85 if one_word.is_foreign == other_word.is_foreign else 0.7):
+            least = 0.85 if one_word.is_foreign == other_word.is_foreign else 0.7
+            if joined.score >= max(least, word_likeness(first[-1], second[-1]).score):
                 found.append(_with(joined, 0.97, "spacing"))
     best = max(found, key=lambda entry: entry.score)
     extras = [{part.text for part in name} & _EXTRAS for name in whole]
@@ -118,7 +119,7 @@ def nickname_likeness(one: str, other: str) -> float:
     if len(stem) > 1 and stem in long:
         return (0.8 if len(stem) > 2 else 0.65) + 0.07 * long.startswith(stem)
     shares_end = short[:3] in long or short[-3:] in long or short[:2] == long[:2]
-    return 0.65 * (len(short) > 2 and shares_end)
+    return 0.65 * (2 < len(short) < 7 and shares_end)
 
 
 def _given_likeness(one: Part, other: Part) -> Likeness:

@@ -25,7 +25,7 @@ from eigentext.store.index import Index
 LONGEST_NAME = 200  # characters
 _LEAST_FORM = 0.4
 # The log odds of a variant: a logistic regression on variants planted in encyclopedia text.
-_BIAS, _FORM, _COSINE, _TOGETHER = -10, 11, 5, 0
+_BIAS, _FORM, _COSINE = -24, 21, 8
 _USUAL_COSINE = 0.5  # stands in where no document has the name as it was asked for
 _MOST_AVERAGED = 500
 
@@ -50,18 +50,15 @@ class Variant:
 
 
 class _Candidate(NamedTuple):
-    """`together` is the share of its passages, `rows`, that have the name as it was asked for."""
-
     name: str
     rows: Array
     form: Likeness
     cosine: float | None
-    together: float
 
     @property
     def confidence(self) -> float:
         cosine = _USUAL_COSINE if self.cosine is None else self.cosine
-        odds = _BIAS + _FORM * self.form.score + _COSINE * cosine + _TOGETHER * self.together
+        odds = _BIAS + _FORM * self.form.score + _COSINE * cosine
         return 1 / (1 + math.exp(-odds))
 
 
@@ -73,9 +70,8 @@ def name_variants(docs: Collection, name: str, n: int = 10) -> list[Variant]:
     with docs.store.snapshot() as (catalogue, index), use_threads():
         if not index.live_passages:
             return []
-        own = postings_of(catalogue, index, name).rows
-        toward = _direction(index, own)
-        found = _weighed(catalogue, index, name, own, group)
+        toward = _direction(index, postings_of(catalogue, index, name).rows)
+        found = _weighed(catalogue, index, name, toward, group)
         found.sort(key=lambda one: (one.name not in group, -one.confidence))
         return [
             Variant(
@@ -94,9 +90,8 @@ def name_variants(docs: Collection, name: str, n: int = 10) -> list[Variant]:
 
 
 def _weighed(
-    catalogue: Catalogue, index: Index, name: str, own: Array, group: list[str]
+    catalogue: Catalogue, index: Index, name: str, toward: Vectors, group: list[str]
 ) -> list[_Candidate]:
-    toward = _direction(index, own)
     drawn = {alias: postings_of(catalogue, index, alias).rows.tolist() for alias in group}
     found = candidates(catalogue, index, name, toward)
     seen = {" ".join(name.casefold().split()), *map(str.casefold, group)}
@@ -104,13 +99,12 @@ def _weighed(
         if written.casefold() not in seen:
             seen.add(written.casefold())
             drawn[written] = found[written]
-    weighed, has_name = [], set(own.tolist())
+    weighed = []
     for written, passages in drawn.items():
         form, rows = likeness(name, written), np.array(passages, np.intp)
         if written in group or form.score >= _LEAST_FORM:
             cosine = float(toward @ _direction(index, rows)) if toward.any() else None
-            together = len(has_name.intersection(passages)) / max(len(passages), 1)
-            weighed.append(_Candidate(written, rows, form, cosine, together))
+            weighed.append(_Candidate(written, rows, form, cosine))
     return weighed
 
 

@@ -1,11 +1,9 @@
 """Grouping contexts: a word's into its senses, and a name's into the people who bear it."""
 
-import warnings
-
 import numpy as np
 from scipy.sparse import csr_array
 
-from eigentext.core.arrays import Array, Vectors, unit_length
+from eigentext.core.arrays import Array, Vectors, row_norms, unit_length
 from eigentext.text.marking import MOST_SENSES
 
 # Two groups are one sense if their contexts are this alike across as they are within.
@@ -15,11 +13,12 @@ SAME_SENSE = 0.35
 SAME_PERSON = 0.06
 _SMALLEST_SHARE = 0.04
 _TRIAL_GROUPS = 10
+_MOST_ROUNDS = 50
 _MOST_CLUSTERED = 5000
 _MOST_LINKED = 3000  # contexts; linking needs their square in memory
 
 
-def cluster_senses(vectors: Vectors, count: int | None, seed: int = 0, tries: int = 8) -> Array:
+def cluster_senses(vectors: Vectors, count: int | None, seed: int = 0, tries: int = 16) -> Array:
     """A label for each unit vector, from 0 for the commonest. Zero vectors join that one."""
     labels, known = np.zeros(len(vectors), np.intp), np.flatnonzero(vectors.any(axis=1))
     if len(known) > _MOST_CLUSTERED:
@@ -29,12 +28,12 @@ def cluster_senses(vectors: Vectors, count: int | None, seed: int = 0, tries: in
         return labels
     points = vectors[known]
     if count is not None and len(points) > 1:
-        labels[known] = by_size(_k_means(points, min(count, len(points)), "k-means++", tries, seed))
+        labels[known] = _k_means(points, count, tries, seed)
     elif len(points) > 3:
         groups = min(_TRIAL_GROUPS, len(points) // 2)
-        sums = _merged(points, _k_means(points, groups, "k-means++", (tries + 3) // 4, seed))
+        sums = _merged(points, _k_means(points, groups, (tries + 3) // 4, seed))
         if len(sums) > 1:
-            labels[known] = by_size(_k_means(points, len(sums), sums, 1, seed))
+            labels[known] = _settled(points, sums)
     return labels
 
 
@@ -82,19 +81,47 @@ def confidences(vectors: Vectors, labels: Array) -> Array:
     return shares
 
 
-def _k_means(points: Vectors, count: int, start: str | Vectors, tries: int, seed: int) -> Array:
-    from sklearn.cluster import KMeans
+def separation(vectors: Vectors, labels: Array) -> float:
+    """How much more alike two contexts of one sense are than two of different senses."""
+    sums, sizes = group_sums(vectors, labels), np.bincount(labels)
+    products, own = sums @ sums.T, float((vectors * vectors).sum())
+    within = (products.trace() - own) / max(sizes @ (sizes - 1), 1)
+    across = (products.sum() - products.trace()) / max(len(labels) ** 2 - sizes @ sizes, 1)
+    return float(within - across)
 
-    with warnings.catch_warnings(action="ignore"):  # copies of a context give fewer groups
-        labels: Array = (
-            KMeans(count, init=start, n_init=tries, random_state=seed).fit(points).labels_
-        )
-    return labels
+
+def _k_means(points: Vectors, count: int, tries: int, seed: int) -> Array:
+    """Spherical k-means. A build runs it thousands of times, on too few points for scikit-learn."""
+    rng = np.random.default_rng(seed)
+    found = [_settled(points, _spread_out(points, count, rng)) for _ in range(tries)]
+    return max(found, key=lambda labels: float(row_norms(group_sums(points, labels)).sum()))
+
+
+def _spread_out(points: Vectors, count: int, rng: np.random.Generator) -> Vectors:
+    """Greedy k-means++. Copies of a context can leave fewer centres than were asked for."""
+    chosen = [rng.integers(len(points))]
+    distances = np.maximum(1 - points @ points[chosen[0]], 0)
+    while len(chosen) < count and distances.max() > 1e-5:
+        tried = distances.cumsum().searchsorted(rng.random(4) * distances.sum() * 0.9999)
+        left = np.clip(1 - points[tried] @ points.T, 0, distances)
+        best = left.sum(axis=1).argmin()
+        chosen.append(tried[best])
+        distances = left[best]
+    return points[chosen]
+
+
+def _settled(points: Vectors, centres: Vectors) -> Array:
+    labels = np.full(len(points), -1)
+    for _ in range(_MOST_ROUNDS):
+        labels, before = (points @ unit_length(centres).T).argmax(axis=1), labels
+        if np.count_nonzero(labels != before) <= len(points) // 200:
+            break
+        centres = group_sums(points, labels)
+    return by_size(labels)
 
 
 def _merged(points: Vectors, labels: Array) -> Vectors:
     """The means of the groups that are left once those of one sense, or too small, are joined."""
-    labels = by_size(labels)
     sums, sizes = group_sums(points, labels).astype(np.float64), np.bincount(labels).astype(float)
     smallest = max(2, _SMALLEST_SHARE * len(points))
     while len(sizes) > 1:

@@ -18,6 +18,7 @@ from eigentext.prepare.sense_clusters import (
     cluster_senses,
     confidences,
     group_sums,
+    separation,
 )
 from eigentext.prepare.trial import Trial
 from eigentext.space.space import Space
@@ -31,6 +32,7 @@ from eigentext.text.units import Table
 MOST_WORDS = 1000  # that a build examines
 FEWEST_TEXTS = 12
 _VAGUE_SHARE = 0.05  # a word in more of a large collection's texts has topics, not senses
+_LEAST_SEPARATION = 0.3  # nearly any word's contexts fall into topics, but less sharply
 _LARGE = 2000  # texts
 _CLUSTERED, _VOTING = 400, 1600  # occurrences of each word
 
@@ -145,7 +147,7 @@ def _votes(
 
     _, sample = spread(_CLUSTERED)
     labels = cluster_senses(sample, None, trial.model.settings.seed, tries=1)
-    if not labels.any():
+    if not labels.any() or separation(sample, labels) < _LEAST_SEPARATION:
         return None
     contexts, vectors = spread(_VOTING)
     labels = by_size((vectors @ unit_length(group_sums(sample, labels)).T).argmax(axis=1))

@@ -57,7 +57,9 @@ def f1(found, truth):
 def senses(args):
     contexts = records(args.data / "senseval", "contexts")
     together = et.Space.train(context["text"] for context in contexts)
-    row("NMI", "senses", "own contexts", "all three words", "plain LSA", "senses found", "their NMI")
+    row(
+        "NMI", "senses", "own contexts", "all three words", "plain LSA", "senses found", "their NMI"
+    )
     for word in ("line", "interest", "hard"):
         texts, truth = zip(
             *((c["text"], c["sense"]) for c in contexts if c["word"] == word), strict=True

@@ -1,5 +1,6 @@
 """The terms of one state of a collection, by kind, and those near a concept."""
 
+import math
 from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
@@ -28,6 +29,7 @@ class Term(NamedTuple):
         vector: Of length 1, in the geometry of terms.
         similarity: Its cosine with what was asked for.
         rows: The passages that hold it.
+        score: The similarity, lowered for a term of few passages.
     """
 
     term: str
@@ -35,15 +37,20 @@ class Term(NamedTuple):
     vector: Vectors
     similarity: float
     rows: Array
+    score: float
+
+    @classmethod
+    def of(cls, index: Index, term: str, name: str, vector: Vectors, cosine: float) -> "Term":
+        rows, similarity = index.postings(term).rows, min(float(cosine), 1.0)
+        # A rare term only repeats its passages' vectors, and a larger collection has more that
+        # lie near by chance.
+        doubt = max(math.log10(index.live_passages + 1) - 1, 1)
+        score = similarity * len(rows) / (len(rows) + doubt)
+        return cls(term, name, vector, similarity, rows, score)
 
     @property
     def kind(self) -> str:
         return kind_of(self.term)
-
-    @property
-    def score(self) -> float:
-        """A term of one passage only repeats that passage's vector, so it counts half."""
-        return self.similarity * len(self.rows) / (len(self.rows) + 1)
 
 
 def entity_kinds(index: Index, kind: str | None) -> tuple[str, ...]:
@@ -110,10 +117,10 @@ def _best_alive(index: Index, rows: Array, cosines: Array, n: int) -> Iterator[T
         if not left or cosines[place] <= ROUNDING:
             return
         row = rows[place]
-        if len(passages := index.postings(term := model.terms.strings[row]).rows):
+        term, name = model.terms.strings[row], model.words[row]
+        if any(map(str.isalpha, name)) and len(index.postings(term).rows):
             left -= 1
-            similarity = min(float(cosines[place]), 1.0)
-            yield Term(term, model.words[row], term_vectors(index, row), similarity, passages)
+            yield Term.of(index, term, name, term_vectors(index, row), cosines[place])
 
 
 def _new(index: Index, concept: Concept, kinds: Collection[str], n: int) -> Iterator[Term]:
@@ -122,8 +129,7 @@ def _new(index: Index, concept: Concept, kinds: Collection[str], n: int) -> Iter
     cosines = concept.of_units(vectors) * [kind_of(term) in kinds for term in terms]
     for place in top_k(cosines, 10 * n):
         if cosines[place] > ROUNDING:
-            rows, similarity = index.postings(terms[place]).rows, min(float(cosines[place]), 1.0)
-            yield Term(terms[place], words[place], vectors[place], similarity, rows)
+            yield Term.of(index, terms[place], words[place], vectors[place], cosines[place])
 
 
 def documents_in(index: Index, rows: Array) -> int:

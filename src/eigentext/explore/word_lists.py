@@ -10,7 +10,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from eigentext.collection.collection import Collection
-from eigentext.core.arrays import Array, reciprocal, unit_length
+from eigentext.core.arrays import Array, Vectors, reciprocal, unit_length
 from eigentext.core.options import check_count
 from eigentext.errors import InputError, some_of, warn
 from eigentext.explore.evidence import spread
@@ -55,11 +55,17 @@ def grow_word_list(docs: Collection, seeds: Iterable[str], n: int = 20) -> list[
                 raise InputError(f"No document has any of the seeds: {some_of(unknown)}.")
             warn(f"Left out seeds that no document has: {some_of(unknown)}.")
         vectors = np.array([fold_in(index, postings[seed]) for seed in known])
-        concept = Concept.toward(unit_length(vectors * index.space.term_scales).sum(axis=0))
-        terms = terms_near(index, concept, _kinds_of(index, known), MOST_TERMS - len(known))
-        rows, seeds_in = np.unique(
-            np.concatenate([postings[s].rows for s in known]), False, False, True
+        vectors = unit_length(vectors * index.space.term_scales)
+        named = [_entity_of(index, *seed) for seed in zip(known, vectors, strict=True)]
+        kinds = {kind_of(entity or "") for entity in named}
+        if WORD in kinds:
+            kinds = {WORD, PHRASE} if kinds == {WORD} else {*term_kinds(index, None)}
+        near = terms_near(
+            index, Concept.toward(vectors.sum(axis=0)), sorted(kinds), MOST_TERMS - len(known)
         )
+        terms = [term for term in near if term.term not in named]
+        every = np.concatenate([postings[seed].rows for seed in known])
+        rows, seeds_in = np.unique(every, return_counts=True)
         rows = rows[np.argsort(-seeds_in, kind="stable")[:_READ_FOR_SEEDS]]
         rows = np.unique(np.concatenate([rows, *(spread(t.rows, _READ_FOR_EACH) for t in terms)]))
         passages = read_passages(catalogue, index, rows)
@@ -77,17 +83,18 @@ def grow_word_list(docs: Collection, seeds: Iterable[str], n: int = 20) -> list[
     ]
 
 
-def _kinds_of(index: Index, seeds: list[str]) -> tuple[str, ...]:
-    """Those of the entities that the seeds name, if that is how they are mostly used."""
-    kinds = []
-    for seed in seeds:
-        entity, words = entity_named(index, seed), index.space.settings.words(seed)
-        uses = len(index.postings(words[0].term).rows) if len(words) == 1 else 0
-        is_entity = entity and 3 * len(index.postings(entity).rows) > uses
-        kinds.append(kind_of(entity) if entity and is_entity else WORD)
-    if WORD not in kinds:
-        return tuple(set(kinds))
-    return (WORD, PHRASE) if set(kinds) == {WORD} else term_kinds(index, None)
+def _entity_of(index: Index, seed: str, vector: Vectors) -> str | None:
+    """The entity that a seed names, in full or in short, if that is how it is often used."""
+    units, words = index.space.model.units, index.space.settings.words(seed)
+    if not units or len(words) != 1:
+        return entity_named(index, seed)
+    uses = len(index.postings(words[0].term).rows)
+    near = terms_near(index, Concept.toward(vector), units.kinds, 10)
+    longer = [term.term for term in near if seed.casefold() in term.name.casefold().split()]
+    for entity in (entity_named(index, seed), *longer):
+        if entity and 3 * len(index.postings(entity).rows) > uses:
+            return entity
+    return None
 
 
 def _scores(text: Sequences, keys: Array, seeds: int, terms: list[Term]) -> Array:

@@ -13,9 +13,9 @@ from eigentext.core import options as option_tools
 from eigentext.core.arrays import Array
 from eigentext.core.parallel import ordered_map, use_threads
 from eigentext.errors import InputError, plural, warn
+from eigentext.linalg.kmeans import centred, natural_number, partition, sample_rows
 from eigentext.linalg.topk import top_k
 from eigentext.organize.features import Features, stored_features
-from eigentext.organize.kmeans import centred, natural_number, partition, sample_rows
 from eigentext.organize.naming import name_of, telling_terms, term_shares
 from eigentext.organize.saving import Fields
 from eigentext.organize.selection import select

@@ -13,8 +13,8 @@ from eigentext.core.charts import label, write_chart
 from eigentext.core.files import StrPath
 from eigentext.core.parallel import use_threads
 from eigentext.errors import InputError
+from eigentext.linalg.kmeans import sample_rows
 from eigentext.linalg.topk import top_k
-from eigentext.organize.kmeans import sample_rows
 from eigentext.organize.naming import name_of, readable_first
 from eigentext.organize.periods import Period, periods_of
 from eigentext.organize.saving import Fields

@@ -12,8 +12,8 @@ from eigentext.core.arrays import Array, Vectors, unit_length
 from eigentext.core.kernel import Kernel
 from eigentext.core.parallel import use_threads
 from eigentext.errors import InputError
+from eigentext.linalg.kmeans import centred, sample_rows
 from eigentext.organize.features import stored_features
-from eigentext.organize.kmeans import centred, sample_rows
 from eigentext.organize.likeness import nearest_rows
 from eigentext.organize.selection import select
 from eigentext.search.filters import Where

@@ -3,37 +3,34 @@
 import numpy as np
 from scipy.sparse import csr_array
 
-from eigentext.core.arrays import Array, Vectors, row_norms, unit_length
+from eigentext.core.arrays import Array, Vectors, unit_length
+from eigentext.linalg.kmeans import lloyd, partition, small_clusters
 from eigentext.text.marking import MOST_SENSES
 
-# Two groups are one sense if their contexts are this alike across as they are within.
+# Two groups are one sense if their contexts are this alike across as they are within. Chosen
+# on pseudo-words: the Wikipedia contexts of one to four unrelated words.
 SAME_SENSE = 0.35
 # Two groups are one person if their wording has this mean cosine. Chosen on Reuters stories about
 # known people whose names were all replaced by one.
 SAME_PERSON = 0.06
 _SMALLEST_SHARE = 0.04
 _TRIAL_GROUPS = 10
-_MOST_ROUNDS = 50
-_MOST_CLUSTERED = 5000
+_RESTARTS, _ROUNDS = 16, 30
 _MOST_LINKED = 3000  # contexts; linking needs their square in memory
 
 
-def cluster_senses(vectors: Vectors, count: int | None, seed: int = 0, tries: int = 16) -> Array:
+def cluster_senses(vectors: Vectors, count: int | None, quickly: bool = False) -> Array:
     """A label for each unit vector, from 0 for the commonest. Zero vectors join that one."""
     labels, known = np.zeros(len(vectors), np.intp), np.flatnonzero(vectors.any(axis=1))
-    if len(known) > _MOST_CLUSTERED:
-        sample = vectors[known[np.linspace(0, len(known) - 1, _MOST_CLUSTERED).astype(np.intp)]]
-        centres = unit_length(group_sums(sample, cluster_senses(sample, count, seed, tries)))
-        labels[known] = by_size((vectors[known] @ centres.T).argmax(axis=1))
-        return labels
     points = vectors[known]
     if count is not None and len(points) > 1:
-        labels[known] = _k_means(points, count, tries, seed)
+        labels[known] = by_size(partition(points, count, _RESTARTS))
     elif len(points) > 3:
         groups = min(_TRIAL_GROUPS, len(points) // 2)
-        sums = _merged(points, _k_means(points, groups, (tries + 3) // 4, seed))
-        if len(sums) > 1:
-            labels[known] = _settled(points, sums)
+        trial = (
+            small_clusters(points, groups, 0).labels if quickly else partition(points, groups, 2)
+        )
+        labels[known] = by_size(lloyd(points, _merged(points, trial), _ROUNDS).labels)
     return labels
 
 
@@ -88,36 +85,6 @@ def separation(vectors: Vectors, labels: Array) -> float:
     within = (products.trace() - own) / max(sizes @ (sizes - 1), 1)
     across = (products.sum() - products.trace()) / max(len(labels) ** 2 - sizes @ sizes, 1)
     return float(within - across)
-
-
-def _k_means(points: Vectors, count: int, tries: int, seed: int) -> Array:
-    """Spherical k-means. A build runs it thousands of times, on too few points for scikit-learn."""
-    rng = np.random.default_rng(seed)
-    found = [_settled(points, _spread_out(points, count, rng)) for _ in range(tries)]
-    return max(found, key=lambda labels: float(row_norms(group_sums(points, labels)).sum()))
-
-
-def _spread_out(points: Vectors, count: int, rng: np.random.Generator) -> Vectors:
-    """Greedy k-means++. Copies of a context can leave fewer centres than were asked for."""
-    chosen = [rng.integers(len(points))]
-    distances = np.maximum(1 - points @ points[chosen[0]], 0)
-    while len(chosen) < count and distances.max() > 1e-5:
-        tried = distances.cumsum().searchsorted(rng.random(4) * distances.sum() * 0.9999)
-        left = np.clip(1 - points[tried] @ points.T, 0, distances)
-        best = left.sum(axis=1).argmin()
-        chosen.append(tried[best])
-        distances = left[best]
-    return points[chosen]
-
-
-def _settled(points: Vectors, centres: Vectors) -> Array:
-    labels = np.full(len(points), -1)
-    for _ in range(_MOST_ROUNDS):
-        labels, before = (points @ unit_length(centres).T).argmax(axis=1), labels
-        if np.count_nonzero(labels != before) <= len(points) // 200:
-            break
-        centres = group_sums(points, labels)
-    return by_size(labels)
 
 
 def _merged(points: Vectors, labels: Array) -> Vectors:

@@ -68,7 +68,7 @@ class Usage:
             check_count("n_senses", count)
         if self.is_name:
             return cluster_people(self.contexts.wording(self.space.model), count)
-        return cluster_senses(self.vectors, count, self.space.settings.seed)
+        return cluster_senses(self.vectors, count)
 
 
 def split_senses(
@@ -146,7 +146,7 @@ def _votes(
         return contexts, contexts.meanings(trial.model, trial.rows_of_words)
 
     _, sample = spread(_CLUSTERED)
-    labels = cluster_senses(sample, None, trial.model.settings.seed, tries=1)
+    labels = cluster_senses(sample, None, quickly=True)
     if not labels.any() or separation(sample, labels) < _LEAST_SEPARATION:
         return None
     contexts, vectors = spread(_VOTING)

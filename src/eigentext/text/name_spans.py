@@ -44,7 +44,8 @@ def name_spans(text: Sequences, roles: Array) -> Spans:
     joined &= ~_previous(has(cue.POSSESSIVE)) | has(cue.HEAD)
     # "U.S." and "U.K." are nobody's initials.
     after_country = _previous(has(cue.INITIAL) & _previous(has(cue.INITIAL) & has(cue.OPENER)))
-    joined &= ~after_country | has(cue.INITIAL | cue.ORDINARY)
+    goes_on = _next(joined & has(cue.CAPITAL))
+    joined &= ~after_country | has(cue.INITIAL | cue.HEAD) | has(cue.ORDINARY) & goes_on
 
     def followed_by(mask: Array) -> Array:
         return _next(mask & joined)

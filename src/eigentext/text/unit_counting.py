@@ -31,7 +31,7 @@ _IN_SOLE_UNIT = 1e-4
 _SEPARATORS = np.full(256, ord(" "), np.uint8)
 _SEPARATORS[[HYPHEN, PERIOD, AMPERSAND]] = list(b"-.&")
 _SEPARATORS[[PERIOD | SPACE, AMPERSAND | SPACE]] = 1, 2
-_POSSESSIVE = re.compile("['’]s$", re.MULTILINE)
+_POSSESSIVE = re.compile("['’][sS]$", re.MULTILINE)
 _LAST_INITIAL = re.compile(rb"(?<=\.[A-Z])\n")
 
 

@@ -15,6 +15,7 @@ from eigentext.cli.sheets import (
     deliver,
     protect,
 )
+from eigentext.errors import InputError
 from eigentext.grading import sheets
 from eigentext.grading.reading import TARGET
 from eigentext.store.folder import Folder
@@ -68,7 +69,8 @@ def grade_first(
         marks: A mark sheet of those that are graded already.
         n: How many to suggest.
     """
-    protect(output, essays, marks)
+    if output and output.exists():
+        raise InputError(f"{output} exists, and may have your marks in it. Write to another file.")
     sheet = sheets.grade_first_sheet(
         knowledge.chosen(common), essays, marks, n, **keywords(columns)
     )

@@ -25,6 +25,7 @@ _SURE = 0.75  # covered this far by the very words
 _GIVEN_AWAY = 0.25  # the weight of a word that the question has, or that right and wrong share
 _DENIED_SHARE = 0.3
 _MOST_WHEN_WRONG = 0.3
+_MOST_IN_DOUBT = 0.5
 _WORTH_NAMING = 0.35
 
 
@@ -65,7 +66,7 @@ class Feedback:
 
     Attributes:
         score: From 0 to 1.
-        verdict: "probably right" rests on related words, which a space can confuse.
+        verdict: "probably right" rests on related words, or on the same ones in another order.
         hint: The teacher's hint for the misconception, or else for the first missing point.
     """
 
@@ -135,15 +136,17 @@ class _Match(NamedTuple):
     order: float
     stand_ins: list[str]
     absent: list[str]
+    doubt: str = ""  # why it is not made, although it has most of the words
 
     @property
     def score(self) -> float:
         """The root, because markers give most of the credit for the first part of an idea."""
-        return min(self.coverage**0.5, _MOST_WHEN_WRONG if self.negated else 1)
+        most = _MOST_WHEN_WRONG if self.negated else _MOST_IN_DOUBT if self.doubt else 1
+        return float(min(self.coverage**0.5, most))
 
     @property
     def is_made(self) -> bool:
-        return self.coverage >= _COVERED and not self.negated
+        return self.coverage >= _COVERED and not self.negated and not self.doubt
 
 
 class Tutor:
@@ -214,7 +217,7 @@ class Tutor:
                 share = float(expected.reply == answer.reply)
             else:
                 negated |= "not" in set(answer.words) - set(expected.words)
-            return _Match(share, share, share, negated, 0, [], [])
+            return _Match(share, share, share, negated, 1, [], [])
         # The other side's word is a rival, however near: "soil" does not stand in for "sunlight".
         credit = credit[wording.rows] * [term not in wording.rivals for term in answer.terms]
         best = credit.max(axis=1, initial=0)
@@ -233,9 +236,10 @@ class Tutor:
             exact=float(wording.weights @ (best == 1)),
             telling=float(best[wording.telling].mean()) if wording.telling.any() else -1,
             negated=negated,
-            order=_order_agreement(expected, answer) if self._bad else 0,
+            order=_order_agreement(expected, answer),
             stand_ins=stand_ins,
             absent=absent,
+            doubt=_doubt(expected, answer, opposed),
         )
 
     def _feedback(self, id: str, answer: Statement, credit: Array) -> Feedback:
@@ -292,11 +296,20 @@ def _is_held(error: _Match, points: list[_Match]) -> bool:
     return all(error.order > point.order or not point.is_made for point in points)
 
 
+def _doubt(expected: Statement, answer: Statement, opposed: set[str]) -> str:
+    if denied := [spelling for term, spelling in expected.terms.items() if term in opposed]:
+        return f"denies part of it: {some_of(denied)}"
+    wanted, given = ({t for t in one.terms if t.isdigit()} for one in (expected, answer))
+    if wanted - given and given - wanted:
+        return f"has {some_of(sorted(given - wanted))} for {some_of(sorted(wanted - given))}"
+    return ""
+
+
 def _order_agreement(expected: Statement, answer: Statement) -> float:
     """The share of pairs of shared terms that come in the same order."""
     places = {term: place for place, term in enumerate(answer.terms)}
     shared = [places[term] for term in expected.terms if term in places][:50]
-    return float(np.mean([a < b for a, b in combinations(shared, 2)] or [False]))
+    return float(np.mean([a < b for a, b in combinations(shared, 2)] or [True]))
 
 
 def _verdict(points: list[_Match], made: list[bool], holds_error: bool) -> Verdict:
@@ -305,7 +318,9 @@ def _verdict(points: list[_Match], made: list[bool], holds_error: bool) -> Verdi
     if any(match.negated for match in points):
         return "negated"
     if all(made):
-        return "right" if all(match.exact >= _SURE for match in points) else "probably right"
+        # The same words in another order may be a passive, or may swap cause and effect.
+        is_sure = all(match.exact >= _SURE and match.order >= 0.5 for match in points)
+        return "right" if is_sure else "probably right"
     return "partly right" if any(match.coverage >= _PARTLY for match in points) else "no match"
 
 
@@ -313,6 +328,8 @@ def _explain(point: Point, match: _Match, is_made: bool) -> str:
     quoted = f"“{excerpt(point.wordings[0])}”"
     if match.negated:
         return f"says the opposite of {quoted}"
+    if match.doubt and match.coverage >= _PARTLY:
+        return f"is close to {quoted}, but {match.doubt}"
     if is_made:
         return f"covers {quoted}" + (
             f", with {some_of(match.stand_ins, 3)}" * bool(match.stand_ins)

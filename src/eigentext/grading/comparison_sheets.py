@@ -99,6 +99,7 @@ def read_synonym_test(source: SheetSource) -> list[SynonymItem]:
     table = as_table(source, [*_WORD, "choices", "answer"])
     word, key = table.column(*_WORD), table.find("answer", "correct", "key", "correct_answer")
     columns = [name for name in table.columns if _CHOICE.fullmatch(plain_name(name))]
+    columns.sort(key=lambda name: (len(plain_name(name)), plain_name(name)))
     columns = columns or [table.column("choices")]
     answers = table.texts(key) if key else [""] * len(table)
     items = []

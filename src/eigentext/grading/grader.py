@@ -23,6 +23,7 @@ from eigentext.space.space import Space
 
 FEWEST_GRADED = 3
 MOST_GRADED = 5000  # time grows with the cube of this, and marks have long stopped improving
+_FEWEST_FOR_SLIP = 9
 _NEAREST = 3
 _BLOCK = 1000
 _MEAN_VARIANCE = 10  # wide, so that leaving an essay out also leaves it out of the mean
@@ -88,6 +89,7 @@ class Grader:
         self._scale, self._values = Scale.of(marks, self._levels)
         if self._scale.lowest == self._scale.highest:
             raise InputError("The graded essays all have one mark. Grade a better and a worse one.")
+        self._check_for_slips()
         with use_threads(), progress.stage("Learning the marks"):
             essays = Prose(self._texts, self.space.settings)
             source_names, sources = self._sources
@@ -123,6 +125,17 @@ class Grader:
         """Each graded essay as the others would have it marked."""
         self._check_fitted()
         return self._grade(self._ids, self._texts, True)
+
+    def _check_for_slips(self) -> None:
+        """One mark typed as 44 for 4 would stretch the scale, and every mark with it."""
+        *rest, top = np.argsort(self._values, kind="stable").tolist()
+        lowest, second = self._values[rest[0]], self._values[rest[-1]]
+        is_far = self._values[top] > 5 * second and second > lowest >= 0
+        if is_far and len(rest) >= _FEWEST_FOR_SLIP and not self._scale.levels:
+            raise InputError(
+                f"The mark of {self._ids[top]}, {self._values[top]:g}, is far above the others "
+                f"({lowest:g} to {second:g}). Correct it, or grade some essays in between."
+            )
 
     def _check_fitted(self) -> None:
         if not hasattr(self, "agreement"):

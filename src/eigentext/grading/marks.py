@@ -107,6 +107,11 @@ def _cells(table: Table, options: SheetOptions) -> list[Mark | None]:
     """Each row's mark, or None."""
     column = table.column(*MARKS, asked=options.score_column, flag="--score-column")
     cells = ["" if cell.lower() in _NO_MARK else cell for cell in table.texts(column)]
+    if author := table.find("graded_by"):  # a sheet of ours, given back
+        is_ours = [name == "model" for name in table.texts(author)]
+        cells = ["" if ours else cell for ours, cell in zip(is_ours, cells, strict=True)]
+        if any(is_ours):
+            warn("Marks graded_by 'model' are not learned from. Write 'teacher' beside your own.")
     fractions = [_OUT_OF.fullmatch(cell) for cell in cells]
     if len(totals := {match[2] for match in fractions if match}) > 1:
         raise InputError(f"{table.name} has marks out of {some_of(sorted(totals))}. Use one total.")

@@ -23,6 +23,7 @@ _SHORTEST_WITH_CORE = 120
 _LIST_WINDOW = 16  # words in a row with at most one stop word
 _ON_TOPIC = 0.6  # of the usual; a stretch whose terms are less topical on average strays
 _SHALLOWEST_STRAY = 5  # usual terms' worth
+_MOSTLY = 0.7  # an essay that strays for longer is off the topic, not padded
 _SHORTEST_PADDING = 60
 _TERMS_OF_DOUBT = 10  # a short essay is taken to have this many more, of the usual kind
 _STOCK = 3  # graded essays; wording that so many share is a quotation or a set phrase
@@ -75,6 +76,9 @@ class Screen:
     def flags(self, essays: Prose, ids: Sequence[str], are_graded: bool) -> list[list[Flag]]:
         own = int(are_graded)  # what each essay has itself added to the tallies
         shares = self._shares(essays, own, self._order(essays, own))
+        is_padded = (shares["strayed"] > self._limits["strayed"]) & (shares["strayed"] < _MOSTLY)
+        for test in ("off-topic", "coreless"):
+            shares[test] *= ~is_padded
         flags: list[list[Flag]] = [[] for _ in ids]
 
         def flag(test: str, kind: Kind, detail: str) -> None:

@@ -1,7 +1,7 @@
 """What a short text affirms and denies. A space cannot tell: "not" is a stop word."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 from functools import cache
 
@@ -11,7 +11,7 @@ from eigentext.text.folding import fold
 # Words that deny a whole clause, as folded. English "not" does so only after an auxiliary.
 _DENIALS = {
     "english": """never cannot cant dont doesnt didnt isnt arent wasnt werent wont wouldnt couldnt
-        shouldnt hasnt havent untrue myth""",
+        shouldnt hasnt havent untrue myth hardly scarcely seldom nt""",
     "french": "pas jamais",
     "german": "nicht nie niemals",
     "spanish": "no nunca jamas",
@@ -41,21 +41,30 @@ _EXCLUSIONS = {
 }
 _AUXILIARIES = "is are was were do does did can could will would should must has have had"
 _EXCLUDING_PAIRS = {
-    *(("rather", "than"), ("instead", "of"), ("false", "that"), ("wrong", "that")),
+    *(("rather", "than"), ("instead", "of")),
     *(("fail", "to"), ("fails", "to"), ("failed", "to")),
 }
 _NOT_NEGATIONS = {("not", "only"), ("not", "just"), ("no", "matter"), ("no", "doubt")}
 _BOUNDS = {(no, side, "than") for no in ("no", "not") for side in ("more", "less", "fewer")}
 _IMPLIED = frozenset(["avoid", "prevent", "omit", "absent", "miss", "stop", "elimin"])  # stems
+_TURNS = ("but", "because", "since", "however")
 _JOINTS = """and or but because while whereas although though however so if unless until when which
     where since except mais et aber und sondern pero y"""
+# What follows one of these is denied up to the end of its sentence, however many clauses it has.
+_REJECTION = re.compile(
+    r"\b(?:(?:is\s+not|isn['’]?t|['’]s\s+not)\s+(?:true|correct|right|the\s+case)"
+    r"|false|wrong|untrue|incorrect|a\s+myth|do(?:\s+not|n['’]?t)\s+(?:think|believe))\s+that\b",
+    re.IGNORECASE,
+)
+_SENTENCE_END = re.compile(r"[.!?;](?:\s|$)")
 _CLAUSE_END = re.compile(r"[.,;:!?()\n。，；]")
 _NEGATIVE_PREFIXES = ("un", "in", "im", "ir", "il", "non", "dis")
 _OPPOSITES = """increase/decrease increase/reduce rise/fall more/less more/fewer most/least
     higher/lower high/low highest/lowest larger/smaller bigger/smaller greater/smaller
     largest/smallest faster/slower fast/slow longer/shorter before/after above/below true/false
     positive/negative maximum/minimum hotter/colder hot/cold stronger/weaker attract/repel
-    gain/lose absorb/release expand/contract inside/outside possible/impossible same/different"""
+    gain/lose absorb/release expand/contract inside/outside possible/impossible same/different
+    same/faster same/slower same/higher same/lower same/larger same/smaller same/bigger"""
 
 
 @dataclass(slots=True)
@@ -64,11 +73,13 @@ class Clause:
     terms: Its terms, and those of its stop words that have an opposite.
     negated: The terms that follow a negation.
     denied: Whether its verb is negated.
+    rejected: Whether it stands after words such as "it is not true that".
     """
 
     terms: Counter[str] = field(default_factory=Counter)
     negated: set[str] = field(default_factory=set)
     denied: bool = False
+    rejected: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -86,6 +97,8 @@ class Statement:
 
 
 def read_statement(text: str, analysis: Analysis) -> Statement:
+    rejections = {match.end() for match in _REJECTION.finditer(text)}
+    text = _REJECTION.sub(lambda match: " " * len(match[0]), text)
     found = analysis.words(text)
     spellings = [text[word.start : word.end] for word in found]
     words = [word.replace("'", "") for word in fold(spellings)]
@@ -93,14 +106,18 @@ def read_statement(text: str, analysis: Analysis) -> Statement:
     terms: dict[str, str] = {}
     clauses, negating, end = [Clause()], False, 0
     for place, (word, (term, start, stop)) in enumerate(zip(words, found, strict=True)):
-        if word in joints or _CLAUSE_END.search(text, end, start):
-            clauses.append(Clause())
+        rejects = bool(rejections) and not rejections.isdisjoint(range(end, start + 1))
+        if rejects or word in joints or _CLAUSE_END.search(text, end, start):
+            goes_on = clauses[-1].rejected and not _SENTENCE_END.search(text, end, start)
+            clauses.append(Clause(rejected=rejects or (goes_on and word not in _TURNS)))
             negating = False
         clause, pair, end = clauses[-1], tuple(words[place : place + 2]), stop
         if pair in _NOT_NEGATIONS or tuple(words[place : place + 3]) in _BOUNDS:
             continue
         if word in denials or word in exclusions or pair in _EXCLUDING_PAIRS:
             negating = not negating
+            if word == "without" and not negating:  # "cannot grow without light"
+                clause.negated.clear()
             follows_verb = word == "not" and place > 0 and words[place - 1] in auxiliaries
             clause.denied = negating and (word in denials or follows_verb)
         elif term or word in opposites:
@@ -122,21 +139,20 @@ def compare_claims(
 ) -> tuple[set[str], set[str]]:
     """The expected terms that `given` contradicts, and those it affirms by denying an opposite."""
     opposites = _lists(analysis)[-1]
-    agreed: set[str] = set()
-    opposed: set[str] = set()
+    agreed: defaultdict[int, set[str]] = defaultdict(set)
+    opposed: defaultdict[int, set[str]] = defaultdict(set)
     restated: set[str] = set()
     for clause in given.clauses if expected.clauses else ():
         # A clause speaks to the expected one that it shares most with, and gets any doubt.
-        size, agrees, shared, wanted = max(
-            ((*_relation(wanted, clause, opposites), wanted) for wanted in expected.clauses),
-            key=lambda relation: relation[:2],
-        )
+        relations = [_relation(wanted, clause, opposites) for wanted in expected.clauses]
+        place = max(range(len(relations)), key=lambda place: relations[place][:2])
+        size, agrees, shared = relations[place]
         if agrees:
-            agreed |= shared
+            agreed[place] |= shared
             restated |= shared - set(clause.terms)
-        elif 2 * size >= min(len(wanted.terms), len(clause.terms) + 1):  # about the same thing
-            opposed |= shared
-    return opposed - agreed, restated
+        elif 2 * size >= min(len(expected.clauses[place].terms), len(clause.terms) + 1):
+            opposed[place] |= shared  # the two are about the same thing
+    return {term for place in opposed for term in opposed[place] - agreed[place]}, restated
 
 
 def _relation(
@@ -157,6 +173,7 @@ def _relation(
         denies = wants_denial = False
     elif given.denied and not wanted.negated and len(given.negated) == 1:  # "light is not needed"
         denies = True
+    flips += wanted.rejected + given.rejected
     return len(counterpart), (wants_denial + denies + flips) % 2 == 0, set(counterpart)
 
 

@@ -14,7 +14,7 @@ from eigentext.grading.options import SheetOptions
 from eigentext.grading.texts import excerpt, named
 from eigentext.readers import spreadsheets
 from eigentext.readers.compression import suffix_of
-from eigentext.readers.names import ID_NAMES, TEXT_NAMES
+from eigentext.readers.names import ID_NAMES, TEXT_NAMES, plain_name
 from eigentext.readers.options import ReadOptions
 from eigentext.readers.report import ReadReport
 from eigentext.readers.sources import read_source
@@ -39,6 +39,7 @@ MARKS = ("score", "mark", "grade", "points", "total", "rating", "scores", "marks
 QUESTIONS = ("question", "question_id", "prompt", "prompt_id", "essay_set", "assignment")
 
 _TABLES = (".csv", ".tsv", ".tab", ".json", ".jsonl", ".ndjson", ".parquet", *spreadsheets.SUFFIXES)
+_TOTALS = ("total", "totals", "sum", "average", "mean", "classaverage", "pointspossible")
 _LONG = 20  # characters; a column whose cells are longer on average is prose
 
 
@@ -154,7 +155,7 @@ def questions_of(table: Table, options: SheetOptions) -> list[str]:
 
 def _of_table(table: Table, options: SheetOptions) -> Work:
     if not table.rows:
-        return Work([])
+        raise InputError(f"There are no texts in {table.name}.")
     column, notes = table.find(*TEXTS, asked=options.text_column), []
     if column is None:
         column = _only_prose(table, options)
@@ -163,7 +164,21 @@ def _of_table(table: Table, options: SheetOptions) -> Work:
     questions = questions_of(table, options)
     ids = ids_of(table, options, [column, *filter(None, others)], questions)
     pieces = list(map(Piece, ids, table.texts(column), questions, range(len(table))))
+    if not any(piece.text for piece in pieces):
+        raise InputError(f"The column {column!r} of {table.name} is empty.")
+    extras = [piece for piece in pieces if not piece.text and _is_nobody(piece, table)]
+    if extras:
+        places = [table.places[piece.row] for piece in extras]
+        notes.append(f"Passed over {some_of(places)}, which is nobody's work.")
+        left_out = set(extras)
+        pieces = [piece for piece in pieces if piece not in left_out]
     return Work(pieces, table, notes=notes)
+
+
+def _is_nobody(piece: Piece, table: Table) -> bool:
+    """Whether a row without a text is a total or a stray mark, and not a student's blank."""
+    has_no_name = piece.id == table.places[piece.row] or not any(map(str.isalnum, piece.id))
+    return has_no_name or plain_name(piece.id) in _TOTALS
 
 
 def _only_prose(table: Table, options: SheetOptions) -> str:

@@ -26,7 +26,9 @@ def commands():
             about = inspect.getdoc(app[name].default_command).partition("\nArgs:")[0]
             yield f"\n### {name}\n\n{about.strip()}"
             groups = {}
-            for argument in app[name].assemble_argument_collection(parse_docstring=True):
+            for argument in app[name].assemble_argument_collection(
+                default_parameter=app.default_parameter, parse_docstring=True
+            ):
                 group = argument.parameter.group[0].name
                 if argument.show and group != "Common":
                     names = " ".join(f"`{flag}`" for flag in argument.names)

@@ -69,12 +69,12 @@ def test_a_space_is_scored_by_pairs_and_ratings(tmp_path):
 
 
 def test_tuning_finds_fewer_dimensions_and_applies_them(build, tmp_path):
-    docs = build(topical_texts(200), dims=150)
+    docs = build(topical_texts(200), dims=200)
     before = et.evaluate_search(docs, QUERIES, JUDGMENTS, modes=["hybrid"])[0].ndcg
     result = et.tune(docs, QUERIES, JUDGMENTS, apply=True)
     assert (result.applied, result.held_out) == (True, 10)
     assert result.after > result.before
-    assert docs.space.dims == result.changes["dims"] < 150
+    assert docs.space.dims == result.changes["dims"] < 200
     assert et.evaluate_search(docs, QUERIES, JUDGMENTS, modes=["hybrid"])[0].ndcg > before
     result.draw(tmp_path / "tuning.html")
     assert "Held-out" in (tmp_path / "tuning.html").read_text()

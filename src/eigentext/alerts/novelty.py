@@ -124,4 +124,4 @@ def _passages_and_nearest(
 
 def _novel(hit: Hit, novelty: float, resembles: str | None) -> NovelHit:
     own = {field.name: getattr(hit, field.name) for field in fields(hit)}
-    return NovelHit(**own, novelty=novelty, resembles=resembles)
+    return NovelHit(**own, place=(hit._context, hit._row), novelty=novelty, resembles=resembles)

@@ -102,6 +102,24 @@ def meanwhile(function: Callable[[], R]) -> Iterator[Callable[[], R]]:
     future.result()
 
 
+def in_halves(function: Callable[[slice], object], length: int) -> None:
+    """Share a job of a millisecond, too short to start threads for, with one that stands by."""
+    middle = length // 2 if thread_count() > 1 else 0
+    other = _standby().submit(function, slice(0, middle)) if middle else None
+    function(slice(middle, length))
+    if other and other.cancel():  # it is busy, or was lost in a fork
+        function(slice(0, middle))
+    elif other:
+        other.result()
+
+
+@cache
+def _standby() -> "ThreadPoolExecutor":
+    from concurrent.futures import ThreadPoolExecutor
+
+    return ThreadPoolExecutor(1, "standby")
+
+
 def map_anywhere(function: Callable[[T], R], items: Iterable[T]) -> Iterator[R]:
     """`ordered_map`, but on the cluster if one is in use. The function must bear pickling."""
     cluster = means().cluster

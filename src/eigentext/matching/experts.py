@@ -103,7 +103,7 @@ def experts(
     def hit(row: int) -> Hit:
         id, title = headings[index.keys.item(row)]
         score, part = by_row.item(row), keyword.item(row)
-        return Hit(id, score, title, max(score - part, 0), part, row, context)
+        return Hit(id, score, title, max(score - part, 0), part, (context, row))
 
     hits = [[*map(hit, own)] for own in rows]
     sizes = np.bincount(holders.owners[holders.documents])

@@ -1,6 +1,6 @@
 """What the index knows of a query's parts: where each occurs, and its vector."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -8,9 +8,10 @@ import numpy as np
 from eigentext.core.arrays import Vectors, reciprocal, row_norms
 from eigentext.space.weighting import entropy, idf, local_weights
 from eigentext.store.index import Index, Postings
-from eigentext.text.counting import Counts
+from eigentext.text.counting import Counts, count_terms
 from eigentext.text.units import MARK, SENSE, kind_of
 
+_SHORT = 2000  # characters
 _MOST_FOLDED = 4000  # passages; an even sample of this many fixes a direction well enough
 
 
@@ -48,19 +49,43 @@ def bags_of(index: Index, counts: Counts) -> Iterator[Bag]:
     for shard in counts.for_keywords().matrix.shards:
         offsets, columns, repeats = (array.tolist() for array in shard)
         for row in range(shard.height):
-            clues, vector = [], next(rows)
-            for entry in range(offsets[row], offsets[row + 1]):
-                column, count = columns[entry], repeats[entry]
-                postings = index.postings(terms[column])
-                weight = count * rarity(postings.size, index.live_passages)
-                if _adds_to_words(terms[column], postings):
-                    clues.append(
-                        Clue(terms[column], words[column], weight, postings, in_space[column])
-                    )
-                is_wanted = 0 < postings.size <= space.settings.max_share * index.live_passages
-                if is_wanted and not in_space[column]:
-                    vector += _weighted_vector(index, postings, count)
-            yield Bag(clues, vector)
+            entries = range(offsets[row], offsets[row + 1])
+            parts = (
+                (terms[columns[i]], words[columns[i]], repeats[i], in_space[columns[i]])
+                for i in entries
+            )
+            yield _bag(index, parts, next(rows))
+
+
+def bag_of(index: Index, text: str) -> Bag:
+    """`bags_of` for one text. Setting up a matrix would take most of a short query's time."""
+    space, settings = index.space, index.space.settings
+    if len(text) > _SHORT or settings.units or settings.keeps_order or space.languages:
+        return next(bags_of(index, count_terms([text], settings)))
+    spellings: dict[str, list[str]] = {}
+    for term, start, end in settings.words(text):
+        if term:
+            spellings.setdefault(term, []).append(text[start:end])
+    rows = np.array([space.model.terms.find(term) for term in spellings], np.intp)
+    counts = np.array([len(found) for found in spellings.values()], np.float32)
+    known = rows[rows >= 0]
+    weights = local_weights(settings.local_weight, counts[rows >= 0]) * space.model.weights[known]
+    words = (settings.display(max(found, key=found.count)) for found in spellings.values())
+    parts = zip(spellings, words, counts.tolist(), (rows >= 0).tolist(), strict=True)
+    return _bag(index, parts, weights @ space.term_vectors[known])
+
+
+def _bag(index: Index, parts: Iterable[tuple[str, str, float, bool]], vector: Vectors) -> Bag:
+    """From terms with their words and counts, and the vector of those that are in the space."""
+    clues, most_passages = [], index.space.settings.max_share * index.live_passages
+    for term, word, count, in_space in parts:
+        postings = index.postings(term)
+        if _adds_to_words(term, postings):
+            weight = count * rarity(postings.size, index.live_passages)
+            clues.append(Clue(term, word, weight, postings, in_space))
+        if not in_space and 0 < postings.size <= most_passages:
+            vector += _weighted_vector(index, postings, count)
+    return Bag(clues, vector)
 
 
 def _adds_to_words(term: str, postings: Postings) -> bool:

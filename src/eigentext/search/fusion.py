@@ -18,7 +18,7 @@ def feedback_cosines(query: Vectors, units: Vectors, scores: Array, constants: C
 
 def neighbor_scores(units: Vectors, scores: Array, constants: Constants) -> Array:
     """The mean score of each passage's nearest neighbours, since relevant ones are alike."""
-    nearness = units @ units.T
+    nearness = np.matvec(units, units)  # a matrix product this small would wait for BLAS's threads
     np.fill_diagonal(nearness, 0)
     floor = np.sort(nearness, axis=1)[:, -min(constants.neighbors, len(units)), None]
     nearness *= nearness >= np.maximum(floor, 0)

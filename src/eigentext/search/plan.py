@@ -9,7 +9,7 @@ from eigentext.core.arrays import Array, Vectors, unit_length
 from eigentext.document import indexed_text
 from eigentext.errors import InputError
 from eigentext.search.aliases import with_aliases
-from eigentext.search.clues import Bag, Clue, bag_at, bags_of
+from eigentext.search.clues import Bag, Clue, bag_at, bag_of
 from eigentext.search.concept import Concept
 from eigentext.search.passages import entity_term
 from eigentext.search.query import (
@@ -28,7 +28,6 @@ from eigentext.search.query import (
 )  # fmt: skip
 from eigentext.store.catalogue import Catalogue
 from eigentext.store.index import Index, Postings
-from eigentext.text.counting import count_terms
 from eigentext.text.units import SENSE
 
 _UNLIKE = 0.5  # Rocchio's weight for what was marked irrelevant, against 1 for what is relevant
@@ -111,7 +110,7 @@ class Plan:
                     unit_length(index.document_vectors(np.array(keys))).sum(0)
                 )
         text = "\n".join(indexed_text(*parts) for parts in catalogue.texts_of(sorted(set(like))))
-        clues = next(bags_of(index, count_terms([text], index.space.settings))).clues
+        clues = bag_of(index, text).clues
         # The examples together weigh as much as the query's own words.
         scale = (sum(clue.weight for clue in self.clues) or 1) / (
             sum(clue.weight for clue in clues) or 1
@@ -188,7 +187,7 @@ def _resolve(catalogue: Catalogue, index: Index, leaf: Leaf, is_whole_query: boo
                 index, f"{leaf.name}:{leaf.value}", Postings(rows, np.ones(len(rows), np.float32))
             )
     if isinstance(leaf, Words):
-        bag = next(bags_of(index, count_terms([leaf.text], index.space.settings)))
+        bag = bag_of(index, leaf.text)
         # As an operand, one typed word must match whole, be it a stop word, ZX-4471 or x-ray.
         if not (is_whole_query or len(bag.clues) == 1 or len(leaf.text.split()) != 1):
             exact = _located(catalogue, index, Phrase(leaf.text))

@@ -1,10 +1,11 @@
 """What a search returns. Snippets, explanations and suggestions are worked out when first read."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import InitVar, dataclass, field
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
+from eigentext.core.records import Records
 from eigentext.search.plan import Plan
 from eigentext.store.store import Store
 from eigentext.text.units import MARK
@@ -47,10 +48,12 @@ class Hit:
     title: str
     concept: float = field(repr=False)
     keyword: float = field(repr=False)
-    _row: int = field(repr=False, compare=False)
-    _context: Context = field(repr=False, compare=False)
+    place: InitVar[tuple[Context, int]]  # not a field, since data frames copy those deeply
     group: Any = field(default=None, repr=False)
     group_size: int = field(default=1, repr=False)
+
+    def __post_init__(self, place: tuple[Context, int]) -> None:
+        self._context, self._row = place
 
     @cached_property
     def passage(self) -> tuple[int, int]:
@@ -94,7 +97,7 @@ class Hit:
         return {**vars(self), "_excerpt": self._excerpt, "passage": self.passage, "_context": None}
 
 
-class Hits(list[Hit]):
+class Hits(Records[Hit]):
     """Hits, best first.
 
     Attributes:

@@ -13,6 +13,7 @@ import numpy as np
 from eigentext.core.arrays import Array, Vectors, reciprocal, row_norms
 from eigentext.core.gpu import dot_products, resident
 from eigentext.core.kernel import Kernel
+from eigentext.core.parallel import in_halves
 from eigentext.core.resources import means
 from eigentext.linalg.topk import top_k
 from eigentext.store.index import Index
@@ -95,7 +96,7 @@ def _codes_of(segment: Segment) -> tuple[Array, Array] | None:
 def _scan(direction: Vectors, codes: Array, scales: Array, out: Array) -> None:
     query = np.zeros(codes.shape[1], np.int16)
     query[: len(direction)] = np.rint(direction * _QUERY_LEVELS)
-    _scan_vectors(codes, scales, query, out)
+    in_halves(lambda rows: _scan_vectors(codes[rows], scales[rows], query, out[rows]), len(out))
 
 
 @Kernel

@@ -1,12 +1,15 @@
 """Searching a collection, one query at a time or many together."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import islice
+from contextlib import nullcontext
+from itertools import islice, starmap
+from typing import Any
 
 import numpy as np
 
 from eigentext import progress
 from eigentext.core.arrays import Array
+from eigentext.core.parallel import ordered_map, use_threads
 from eigentext.errors import InputError
 from eigentext.search import quoting
 from eigentext.search.aliases import with_aliases
@@ -29,7 +32,7 @@ from eigentext.text.counting import count_terms
 
 DEFAULTS_KIND = "search"  # the user data in which `tune` leaves its choice of balance
 FACET_DEPTH = 100  # documents counted where there is no sharp edge between matches and the rest
-_BATCH_COSINES = 16_000_000
+_BATCH_COSINES = 6_400_000
 
 
 def search(store: Store, query: Text | Query, options: SearchOptions) -> Hits:
@@ -46,19 +49,27 @@ def search_many(
     if isinstance(queries, str):
         raise InputError("Expected several queries but got one string. Put it in a list.")
     listed = list(map(_as_query, queries))
-    results = []
+    results: list[Hits] = []
     with (
         store.snapshot() as (catalogue, index),
         progress.stage("Searching", len(listed)) as advance,
     ):
         searcher = _Searcher(store, catalogue, index, options)
         plans = plans_of(catalogue, index, listed)
-        while batch := list(islice(plans, min(max(_BATCH_COSINES // max(len(index), 1), 16), 256))):
-            concepts = [searcher.concept(plan) for plan in batch]
-            passes = first_passes(index, concepts, options.exact)
-            for plan, concept, cosines in zip(batch, concepts, passes, strict=True):
-                results.append(searcher.hits(plan, concept, cosines))
-            advance(len(batch))
+        size = min(max(_BATCH_COSINES // max(len(index), 1), 16), 256)
+
+        def batches() -> Iterator[tuple[list[Plan], list[Concept | None]]]:
+            while batch := list(islice(plans, size)):
+                yield batch, [searcher.concept(plan) for plan in batch]
+
+        def with_passes(batch: tuple[list[Plan], list[Concept | None]]) -> list[tuple[Any, ...]]:
+            return list(zip(*batch, first_passes(index, batch[1], options.exact), strict=True))
+
+        # Other threads multiply for the next batches while this one ranks.
+        with use_threads() if len(listed) > size else nullcontext():
+            for scanned in ordered_map(with_passes, batches()):
+                results += starmap(searcher.hits, scanned)
+                advance(len(scanned))
     return results
 
 
@@ -138,8 +149,7 @@ class _Searcher:
                     headings[key][1],
                     max(score - part, 0.0),
                     part,
-                    row,
-                    context,
+                    (context, row),
                 )
                 for key, row, score, part in zip(keys, rows, scores, keyword, strict=True)
             ),

@@ -12,23 +12,15 @@ from pathlib import Path
 
 import numpy as np
 from common import arguments, records, row, timed
-from sklearn.decomposition import TruncatedSVD
-from sklearn.feature_extraction.text import TfidfVectorizer
-from sklearn.pipeline import make_pipeline
 
 import eigentext as et
 from eigentext.core.arrays import unit_length
 
 
-class PlainLSI:
-    """The classic method in scikit-learn: an SVD of the translations joined into one text."""
-
-    def __init__(self, units):
-        # Chinese and Japanese go character by character, since they have no spaces.
-        pattern = r"[\u3040-\u9fff]|[^\s\u3040-\u9fff!-/:-@\[-`{-~‘-‟«»。、।،]+"
-        words = TfidfVectorizer(sublinear_tf=True, token_pattern=pattern)
-        steps = make_pipeline(words, TruncatedSVD(min(512, len(units)), random_state=0))
-        self.encode = steps.fit([" ".join(unit.values()) for unit in units]).transform
+def plain_lsi(units):
+    """The classic method: an SVD of the translations joined into one text."""
+    joined = [" ".join(unit.values()) for unit in units]
+    return et.Space.train(joined, language="none", dims=min(512, len(units)), min_documents=1)
 
 
 def mates_found(space, test, first, second):
@@ -80,7 +72,7 @@ def hansard(args):
     row("hansard", f"{mates_found(space, test, 'en', 'fr'):.2f}", f"{seconds:.1f} s")
     searched(space, test, "en", "fr")
     row("  translate, en to fr", words_translated(space), "")
-    seconds, plain = timed(lambda: PlainLSI(train))
+    seconds, plain = timed(lambda: plain_lsi(train))
     row("hansard, plain LSI", f"{mates_found(plain, test, 'en', 'fr'):.2f}", f"{seconds:.1f} s")
 
     def apart(unit):  # French in other letters and digits, so that no word is spelled as in English
@@ -90,7 +82,7 @@ def hansard(args):
         return {"en": unit["en"], "fr": re.sub("['’]", " ", unit["fr"]).translate(other)}
 
     train, test = [*map(apart, train)], [*map(apart, test)]
-    spaces = {"": et.Space.train_parallel(train, method=args.method), ", plain": PlainLSI(train)}
+    spaces = {"": et.Space.train_parallel(train, method=args.method), ", plain": plain_lsi(train)}
     for name, space in spaces.items():
         row(f"hansard, no shared words{name}", f"{mates_found(space, test, 'en', 'fr'):.2f}", "")
 
@@ -111,7 +103,8 @@ def ntrex(args):
         test, train = train[::3], [article for i, article in enumerate(train) if i % 3]
     test = in_threes(test, languages)
 
-    sentences, threes = [one for article in train for one in article], in_threes(train, languages)
+    sentences = [{x: one[x] for x in languages} for article in train for one in article]
+    threes = in_threes(train, languages)
 
     def trained(chosen, units=sentences):
         return et.Space.train_parallel(units, languages=chosen, method=args.method)
@@ -120,7 +113,7 @@ def ntrex(args):
         return {x: mates_found(space, test, "en", x) for x in chosen[1:]}
 
     for name, training in {
-        "ntrex, plain LSI on threes": lambda: PlainLSI(threes),
+        "ntrex, plain LSI on sentences": lambda: plain_lsi(sentences),
         "ntrex, trained on threes": lambda: trained(languages, threes),
         "ntrex, trained on sentences": lambda: trained(languages),
     }.items():

@@ -35,18 +35,20 @@ def wikipedia(data):
 def speed(data):
     row("From counts, 300 dimensions", "Terms", "Seconds", "SVD's time over it")
     corpora = {"20news": [*map(full_text, records(data / "20news", "*"))]}
+    methods = {
+        "lsi": Settings(dims=300),
+        "random, the same terms": Settings(dims=300, method="random", min_documents=2),
+        "random, every term (its default)": Settings(dims=300, method="random"),
+    }
     for name, texts in (corpora | {"wikipedia": wikipedia(data)}).items():
+        best, terms = dict.fromkeys(methods, float("inf")), {}
         with use_threads():
-            counts, svd = count_terms(texts, Settings()), None
-            for label, options in {
-                "lsi": {},
-                "random, the same terms": {"method": "random", "min_documents": 2},
-                "random, every term (its default)": {"method": "random"},
-            }.items():
-                settings = Settings(dims=300, **options)
-                seconds, (model, _) = timed(lambda c=counts, s=settings: train_model(c, s), 3)
-                svd = svd or seconds
-                row(f"{name}: {label}", f"{len(model.terms):,}", seconds, f"{svd / seconds:.1f}")
+            counts = count_terms(texts, Settings())
+            for label, settings in [*methods.items()] * 5:  # in turns, so all meet the same noise
+                seconds, (model, _) = timed(lambda c=counts, s=settings: train_model(c, s))
+                best[label], terms[label] = min(best[label], seconds), len(model.terms)
+        for label, seconds in best.items():
+            row(f"{name}: {label}", f"{terms[label]:,}", seconds, f"{best['lsi'] / seconds:.1f}")
 
 
 def ndcg(folder, space):

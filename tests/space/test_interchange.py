@@ -180,6 +180,7 @@ def test_imported_names_are_found_as_they_are_written(cli, tmp_path):
     for word, nearest in {"apple": "pear", "Apple": "San_Jose", "San_Jose": "Apple"}.items():
         assert cli("terms", word, "--space", "s", "--json").records[0]["term"] == nearest
     assert "Unknown: plum" in cli("terms", "plum", "--space", "s").err
+    assert "Wildcards" in cli("terms", "app*", "--space", "s").err
     assert "eigentext import" in cli("terms", "apple", "--space", "v").err
 
 
@@ -187,6 +188,7 @@ def test_imported_names_are_found_as_they_are_written(cli, tmp_path):
     ("arguments", "message"),
     [
         (["v.bin"], "--format"),
+        (["v.vec.gz"], "Cannot write .gz"),
         (["v.csv"], "--what"),
         (["v.txt", "--what", "term-vectors"], "--format"),
         (["v.vec", "--what", "counts"], "not as word2vec"),

@@ -8,7 +8,7 @@ from cyclopts import Parameter
 
 from eigentext.cli.common import COMMON, Common, Flag, Threads, keywords
 from eigentext.cli.flags import BuildFlags, ReadFlags, SpaceFlags
-from eigentext.cli.output import show_json
+from eigentext.cli.output import say, show_json
 from eigentext.collection.lone_space import train_space
 from eigentext.core.files import refuse_existing
 from eigentext.core.parallel import use_threads
@@ -56,7 +56,9 @@ def train(
         else:
             earlier = [*map(Space.load, start_from)]
             options = keywords(reading, building, settings)
-            space = train_space(list(sources) or None, earlier, options)
+            space, notes = train_space(list(sources) or None, earlier, options)
+            for note in notes:
+                say(note)
     _save(space, output, began, common)
 
 
@@ -85,6 +87,8 @@ def _check_output(output: Path, overwrite: bool) -> None:
     """Before the work, which may be long."""
     if not output.parent.is_dir():
         raise InputError(f"There is no folder {output.parent} to write {output.name} in.")
+    if output.is_dir():
+        raise InputError(f"{output} is a folder, and a space is one file. Choose another name.")
     refuse_existing([output], overwrite)
 
 

@@ -22,6 +22,7 @@ from eigentext.text.counting import count_terms
 if TYPE_CHECKING:
     from eigentext.collection.collection import Collection
 
+_MISLEADING = {".gz", ".bz2", ".xz", ".zip", ".npy", ".xlsx"}
 _FORMATS = {
     "documents": Literal["jsonl"],
     "term-vectors": VectorFormat,
@@ -38,6 +39,10 @@ def export(
     overwrite: bool,
 ) -> list[Path]:
     path = Path(path).expanduser()
+    if path.suffix.lower() in _MISLEADING:
+        raise InputError(
+            f"Cannot write {path.suffix} files. Name it .jsonl, .vec, .npz, .mtx or .csv."
+        )
     chosen = format or format_named(path)
     what = what or _usual_part(path, chosen, isinstance(source, Space))
     check_choice("what", what, Part)

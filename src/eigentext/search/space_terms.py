@@ -5,7 +5,7 @@ import numpy as np
 from eigentext.errors import InputError
 from eigentext.search.clues import Bag, bags_of
 from eigentext.search.plan import Plan
-from eigentext.search.query import Leaf, Query, leaves_of
+from eigentext.search.query import Leaf, Phrase, Query, leaves_of
 from eigentext.search.terms import Terms
 from eigentext.space.space import ROUNDING, Neighbor, Space
 from eigentext.space.vector_store import VectorStore
@@ -29,6 +29,8 @@ def nearest_in_space(space: Space, query: Query, n: int, dims: int | None = None
             own.add(text)
             row = terms.names.index(text)
             return Bag([], space.term_vectors[row] * space.model.weights[row])
+        if isinstance(leaf, Phrase) and {"*", "?"} & set(text):
+            raise InputError("Wildcards need a collection. Use -c in place of --space.")
         counts = count_terms([text], space.settings)
         own.update(terms.names[row] for row in space.rows_of(counts.terms) if row >= 0)
         return next(bags_of(index, counts))

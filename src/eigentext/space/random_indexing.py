@@ -4,10 +4,12 @@ The context is the text that the term is in, or the words around it (Sahlgren, H
 2008). Nothing in a sum depends on any other text, so the sums of parts add up to the whole.
 """
 
+from collections.abc import Iterator
+
 import numpy as np
 
 from eigentext import progress
-from eigentext.core.arrays import Array, Vectors, reciprocal, row_norms
+from eigentext.core.arrays import Array, Vectors, offsets_of, reciprocal, row_norms
 from eigentext.core.parallel import for_each, ordered_map, slices
 from eigentext.core.sparse import Shard, SparseMatrix, inverse_numbering
 from eigentext.errors import InputError
@@ -17,41 +19,51 @@ from eigentext.space.settings import Settings
 from eigentext.space.weighting import local_weights
 from eigentext.text.counting import Counts
 
-_CACHED_ROWS = 512
+_CACHED_ROWS = 2048
 
 
 def sums_over_texts(
     counts: Counts, columns: Array, dims: int, settings: Settings
 ) -> tuple[Vectors, Array]:
     """For the terms in `columns`: the direction of each one's sum, and its length."""
-    keys, rows = (
-        term_keys(counts.terms, settings.seed),
-        inverse_numbering(columns, len(counts.terms)),
-    )
+    keys = term_keys(counts.terms, settings.seed)
+    rows, text_keys, sizes = inverse_numbering(columns, len(keys)), [], np.zeros(len(columns), int)
 
     def prepare(shard: Shard) -> tuple[Shard, Array]:
         # A text's hash comes from its words, so parts need not agree on ids or order.
-        text_keys = shard.row_sums(keys.take(shard.columns) * shard.values.astype(np.uint32))
+        hashes = shard.row_sums(keys.take(shard.columns) * shard.values.astype(np.uint32))
         values = local_weights(settings.local_weight, shard.values)
         values = values * shard.per_entry(reciprocal(np.sqrt(shard.row_sums(values * values))))
-        return shard._replace(values=values).renumbered(rows), text_keys
+        return shard._replace(values=values).renumbered(rows), hashes
 
-    shards, text_keys = zip(*ordered_map(prepare, counts.matrix.shards), strict=True)
+    def shards() -> Iterator[Shard]:
+        for shard, hashes in ordered_map(prepare, counts.matrix.shards):
+            text_keys.append(hashes)
+            np.add.at(sizes, shard.columns, 1)
+            yield shard
+
+    matrix = SparseMatrix(shards(), len(columns))
     texts = IndexVectors.of(np.concatenate(text_keys), dims)
-    by_term = SparseMatrix(shards, len(columns)).by_column()
-    vectors, lengths = (
-        np.zeros((len(columns), dims), np.float32),
-        np.empty(len(columns), np.float32),
-    )
+    vectors = np.zeros((len(columns), dims), np.float32)
+    lengths = np.empty(len(columns), np.float32)
 
-    def add_up(terms: slice) -> None:
-        block = by_term.rows(terms.start, terms.stop)
+    def blocks() -> Iterator[tuple[Shard, slice]]:
+        """Few entries as well as few rows, or the commonest terms would keep one thread busy."""
+        first, pieces = 0, matrix.by_column_in_pieces(offsets_of(sizes), np.float32)
+        for piece in (shard for whole in pieces for shard in whole.split()):
+            for part in slices(piece.height, _CACHED_ROWS):
+                block = piece.rows(part.start, part.stop)
+                yield block, slice(first, first + block.height)
+                first += block.height
+
+    def add_up(job: tuple[Shard, slice]) -> None:
+        block, terms = job
         owners = block.per_entry(np.arange(block.height, dtype=np.uint32))
         texts.add_to(vectors[terms], owners, block.columns, block.values)
         lengths[terms] = normalise(vectors[terms])
 
     with progress.stage("Adding index vectors"):
-        for_each(add_up, slices(len(columns), _CACHED_ROWS))
+        for_each(add_up, blocks())
     return vectors, lengths
 
 

@@ -138,6 +138,14 @@ def test_ready_counts_give_the_space_that_their_texts_give():
         et.Space.from_counts(-matrix, words)
 
 
+def test_counts_of_two_spellings_add_up_unless_they_are_tokens():
+    counts, words = np.array([[1, 2, 0, 1], [0, 0, 3, 1]]), ["OX", "hay", "ox", "cod"]
+    joined = et.Space.from_counts(counts, words)
+    expected = et.Space.train(["ox hay hay cod", "ox ox ox cod"])
+    assert np.allclose(joined.singular_values, expected.singular_values, atol=1e-5)
+    assert len(et.Space.from_counts(counts, words, tokens=True).vocabulary) == 4
+
+
 @pytest.fixture
 def docs(cli):
     texts = [*topical_texts(30), "running runs café", "café running"]

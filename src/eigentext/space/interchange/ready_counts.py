@@ -2,6 +2,7 @@
 
 import io
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 from numbers import Integral
 from pathlib import Path
 from typing import Any
@@ -53,11 +54,23 @@ def as_counts(matrix: Any, words: Sequence[str], settings: Settings) -> Counts:
         )
     if (rows.data < 0).any():
         raise InputError("Counts cannot be negative.")
+    rows, words = _spellings_joined(rows, words, settings)
     if not rows.data.all():
         rows = rows.copy()
         rows.eliminate_zeros()
     shard = Shard(rows.indptr.astype("i8"), rows.indices.astype("u4"), rows.data.astype("f4"))
     return Counts(SparseMatrix(shard.split(), len(words)), *terms_and_words(words, settings))
+
+
+def _spellings_joined(rows: Any, words: Sequence[str], settings: Settings) -> tuple[Any, list[str]]:
+    """Add up the columns of "Apple" and "apple", as counting their texts would have."""
+    terms = replace(settings, stop_words=()).terms_of([" ".join(word.split()) for word in words])
+    _, columns = _numbered([term or f"\t{column}" for column, term in enumerate(terms)])
+    firsts = np.unique(columns, return_index=True)[1]
+    if len(firsts) == len(words):
+        return rows, list(words)
+    joining = scipy.sparse.csr_array((np.ones(len(words), "f4"), (range(len(words)), columns)))
+    return scipy.sparse.csr_array(rows @ joining), [words[column] for column in firsts]
 
 
 def _from_pairs(corpus: Iterable[Sequence[tuple[int, float]]], width: int) -> Any:

@@ -1,4 +1,4 @@
-from itertools import product
+from itertools import pairwise, product
 
 import numpy as np
 import pytest
@@ -66,3 +66,12 @@ def test_predication_keeps_what_bears_on_the_argument(space):
     assert fin.score < fin.plain
     with pytest.raises(InputError, match="zeppelin"):
         et.predication(space, "lawyer", "zeppelin")
+
+
+def test_many_pairs_score_as_few_do(space):
+    texts = [f"car engine word{number} word{number + 1}" for number in range(800)]
+    pairs = list(pairwise(texts))
+    (first,) = et.compare_pairs(space, pairs[:1])
+    assert [pair.score for pair in et.compare_pairs(space, pairs)] == pytest.approx(
+        [first.score] * len(pairs), abs=1e-5
+    )

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -69,11 +70,13 @@ class Compared:
         self.terms, self.words = list(counts.terms), list(counts.words)
         self._is_unknown = rows < 0
         self._weights = np.where(rows < 0, np.inf, space.model.weights[rows])
-        self.columns = [
-            columns
+        bounds = [
+            (shard, slice(*ends))
             for shard in counts.matrix.shards
-            for columns in np.split(shard.columns, shard.offsets[1:-1])
+            for ends in pairwise(shard.offsets.tolist())
         ]
+        self.columns = [shard.columns[entries] for shard, entries in bounds]
+        self._counts = [shard.values[entries] for shard, entries in bounds]
 
     def unknown(self, row: int) -> list[str]:
         columns = self.columns[row]
@@ -83,6 +86,12 @@ class Compared:
         """The words of both texts, the most telling first."""
         columns = np.intersect1d(self.columns[row], self.columns[other], assume_unique=True)
         return [self.words[c] for c in columns[np.argsort(-self._weights[columns], kind="stable")]]
+
+    def key_columns(self, row: int) -> list[int]:
+        """The known terms of a text, the weightiest first."""
+        columns = self.columns[row]
+        order = np.argsort(-np.log1p(self._counts[row]) * self._weights[columns], kind="stable")
+        return list(columns[order][~self._is_unknown[columns[order]]].tolist())
 
     def warn_unknown(self, names: Sequence[str]) -> None:
         unknown = [self.words[column] for column in np.flatnonzero(self._is_unknown)]

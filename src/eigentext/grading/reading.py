@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from itertools import islice
 from typing import Literal
 
 import numpy as np
@@ -10,11 +11,11 @@ from eigentext.collection.collection import Collection
 from eigentext.core.arrays import unit_length
 from eigentext.core.options import check_count, check_share
 from eigentext.errors import InputError, some_of, warn
+from eigentext.grading.comparing import Compared
 from eigentext.grading.evidence import check_evidence
 from eigentext.grading.texts import Texts, named, sentence
 from eigentext.linalg.topk import top_k
 from eigentext.space.space import Space
-from eigentext.text.counting import count_terms
 
 Zone = Literal["too close", "in reach", "too far"]
 
@@ -58,34 +59,36 @@ def read_next(
         vectors, text_at = space.encode(texts), texts.__getitem__
     if not ids:
         raise InputError("There are no texts to choose from.")
-    vectors, readings, blank = unit_length(vectors), [], []
-    for name, writing, own in zip(
-        names, writings, unit_length(space.encode(writings)), strict=True
-    ):
+    vectors, chosen, blank = unit_length(vectors), [], []
+    for learner, own in enumerate(unit_length(space.encode(writings))):
         if not own.any():
-            blank.append(name)
+            blank.append(names[learner])
             continue
         cosines = np.clip(vectors @ own, -1, 1)
         scores = np.minimum(cosines / target, (1 - cosines) / max(1 - target, 1e-6))
-        for row in top_k(scores, n).tolist():
-            score, cosine = float(np.clip(scores[row], 0, 1)), float(cosines[row])
-            side: Zone = "too close" if cosine > target else "too far"
-            zone: Zone = "in reach" if score >= _REACH else side
-            reason = _explain(space, writing, text_at(row))
-            readings.append(Reading(name, ids[row], score, cosine, zone, reason))
+        rows = top_k(scores, n).tolist()
+        chosen += [(learner, r, float(scores[r].clip(0, 1)), float(cosines[r])) for r in rows]
     if blank:
         warn(f"Nothing to go on for {some_of(blank)}: the space knows none of their words.")
+    places = {row: place for place, row in enumerate({one[1] for one in chosen}, len(writings))}
+    compared = Compared(space, [*writings, *map(text_at, places)], geometry="keyword")
+    readings = []
+    for learner, row, score, cosine in chosen:
+        side: Zone = "too close" if cosine > target else "too far"
+        zone: Zone = "in reach" if score >= _REACH else side
+        reason = _explain(compared, learner, places[row])
+        readings.append(Reading(names[learner], ids[row], score, cosine, zone, reason))
     return readings
 
 
-def _explain(space: Space, writing: str, text: str) -> str:
-    counts = count_terms([writing, text], space.settings)
-    written, offered = counts.matrix.to_dense()
-    rows = space.rows_of(counts.terms)
-    weights = np.log1p(offered) * np.where(rows < 0, 0, space.model.weights[rows])
+def _explain(compared: Compared, writing: int, text: int) -> str:
+    written, offered = set(compared.columns[writing].tolist()), compared.key_columns(text)
     familiar, new = (
-        ", ".join(counts.words[c] for c in top_k(weights * part, 4) if weights[c] * part[c] > 0)
-        for part in (written > 0, written == 0)
+        ", ".join(compared.words[c] for c in islice(columns, 4))
+        for columns in (
+            filter(written.__contains__, offered),
+            (c for c in offered if c not in written),
+        )
     )
     return sentence(
         f"builds on {familiar}" if familiar else "has none of the learner's words",

@@ -6,6 +6,7 @@ keeps each text's own terms beside its vector.
 """
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import TYPE_CHECKING, Any, Literal
 
 import numpy as np
@@ -21,6 +22,8 @@ if TYPE_CHECKING:
     from eigentext.space.space import Space
 
 Geometry = Literal["auto", "terms", "documents", "keyword"]
+
+_DENSE_CELLS = 1_000_000  # this many are multiplied in less time than SciPy takes to load
 
 
 @dataclass(frozen=True)
@@ -43,28 +46,26 @@ class Meanings:
 
     def pairs(self, first: Array, second: Array) -> Array:
         """The similarity of each row in `first` to the row at the same place in `second`."""
-        exact = self._compressed()
         scores = np.einsum("ij,ij->i", self.latent[first], self.latent[second])
-        scores += exact[first].multiply(exact[second]).sum(axis=1)
+        if (len(first) + len(self.latent)) * self.exact.width <= _DENSE_CELLS:
+            dense = self.exact.to_dense()
+            scores += np.einsum("ij,ij->i", dense[first], dense[second])
+        else:
+            scores += self._compressed[first].multiply(self._compressed[second]).sum(axis=1)
         words = self.is_word[first] & self.is_word[second]
         one, other = self.as_terms[first[words]], self.as_terms[second[words]]
         scores[words] = np.einsum("ij,ij->i", one, other)
         return np.asarray(np.clip(scores, -1, 1))
 
     def matrix(self, rows: slice, columns: slice) -> Array:
-        exact = self._compressed()
+        exact = self._compressed
         scores = self.latent[rows] @ self.latent[columns].T
         scores += (exact[rows] @ exact[columns].T).toarray()
         down, across = self.is_word[rows], self.is_word[columns]
         scores[np.ix_(down, across)] = self.as_terms[rows][down] @ self.as_terms[columns][across].T
         return np.asarray(np.clip(scores, -1, 1))
 
-    def of_two(self) -> float:
-        """The similarity of the only two rows, without waiting for SciPy to load."""
-        vectors = self.as_terms if self.is_word.all() else self.latent
-        one, other = self.exact.to_dense()
-        return float(np.clip(vectors[0] @ vectors[1] + one @ other, -1, 1))
-
+    @cached_property
     def _compressed(self) -> Any:
         from scipy.sparse import csr_array, vstack
 

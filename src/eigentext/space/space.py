@@ -240,7 +240,7 @@ class Space:
         both = meanings(self, counts, dims)
         if not both.known.all():
             self._warn_unknown(counts)
-        return both.of_two()
+        return float(both.pairs(np.array([0]), np.array([1]))[0])
 
     def neighbors(self, text: Text, n: int = 10, *, dims: int | None = None) -> list[Neighbor]:
         """The n terms nearest a word or text, leaving out its own."""

@@ -7,6 +7,7 @@ from string import ascii_lowercase
 
 import numpy as np
 from common import arguments, full_text, records, row, timed
+from scipy.sparse import vstack
 from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.metrics import f1_score
 from sklearn.multiclass import OneVsRestClassifier
@@ -64,6 +65,31 @@ def few(data):
     row("  the worst draw", *np.min(results, axis=0))
 
 
+def unseen(data):
+    """Five groups have examples. Posts of the other fifteen should get no label."""
+    train, labels, test, truth = news(data)
+    space, labels, truth = et.Space.train(train + test), np.array(labels), np.array(truth)
+    for count in (10, 200):
+        results = []
+        for seed in range(4):
+            rng = np.random.default_rng(seed)
+            groups = rng.choice(np.unique(labels), 5, replace=False)
+            rows = np.concatenate(
+                [rng.choice(np.flatnonzero(labels == g), count, False) for g in groups]
+            )
+            found, forced = (
+                np.array(c.fit([train[i] for i in rows], labels[rows]).predict(test), object)
+                for c in (et.Categorizer(space), et.Categorizer(space, min_similarity=0))
+            )
+            withheld = np.array([label is None for label in found])
+            results.append(
+                [withheld[~np.isin(truth, groups)].mean(), withheld[forced == truth].mean()]
+            )
+        others, lost = np.mean(results, axis=0)
+        row(f"None of these, {count} examples a class: other subjects turned away", others, "")
+        row("  right answers turned away", lost, "")
+
+
 def both_ways(train, labels, test, peer_labels=None):
     """Seconds and predictions, from raw text, with only the training texts to learn from."""
 
@@ -85,7 +111,7 @@ def many(data):
     row("20news, all labels, accuracy", *(accuracy(p, truth) for p in predictions))
     row("  seconds from text to labels", *seconds)
     categorizer = et.Categorizer(et.Space.train(train + test)).fit(train, labels)
-    explained = [(p, label) for p, label in zip(categorizer.explain(test), truth, strict=True)]
+    explained = list(zip(categorizer.explain(test), truth, strict=True))
     row("  space from all texts", float(np.mean([p.labels == [t] for p, t in explained])), "")
     chances, right = np.array(
         [(*p.confidences, p.labels == [t]) for p, t in explained if p.labels]
@@ -153,10 +179,10 @@ def ocr(data):
     train, labels, test, truth = news(data)
     for rate in (0, 0.17, 0.33, 0.5, 0.67):
         rng = random.Random(0)
-        seen, unseen = ([corrupted(text, rate, rng) for text in part] for part in (train, test))
-        ours = et.Categorizer(et.Space.train(seen)).fit(seen, labels).predict(unseen)
+        seen, new = ([corrupted(text, rate, rng) for text in part] for part in (train, test))
+        ours = et.Categorizer(et.Space.train(seen)).fit(seen, labels).predict(new)
         words = tfidf()
-        theirs = LinearSVC().fit(words.fit_transform(seen), labels).predict(words.transform(unseen))
+        theirs = LinearSVC().fit(words.fit_transform(seen), labels).predict(words.transform(new))
         row(
             f"20news, {rate:.0%} of words corrupted", accuracy(ours, truth), accuracy(theirs, truth)
         )
@@ -164,8 +190,6 @@ def ocr(data):
 
 def peer_review(matrix, query, relevant):
     """Cormack and Grossman's continuous active learning, with the same batches as ours."""
-    from scipy.sparse import vstack
-
     read, rng = [], np.random.default_rng(0)
     while relevant[read].sum() < 0.95 * relevant.sum():
         unread = np.setdiff1d(np.arange(len(relevant)), read)
@@ -196,7 +220,7 @@ def review(data):
 
 
 if __name__ == "__main__":
-    given = arguments(__doc__, only="few,many,topics,flipped,ocr,review")
+    given = arguments(__doc__, only="few,unseen,many,topics,flipped,ocr,review")
     row("Measure", "Eigentext", "tf-idf SVM")
     for part in given.only.split(","):
         globals()[part](given.data)

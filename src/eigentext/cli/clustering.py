@@ -110,4 +110,4 @@ def concepts(
 
 
 def _titles(documents: list[dimensions.Typical]) -> str:
-    return "; ".join(document.title for document in documents)
+    return " | ".join(document.title for document in documents)

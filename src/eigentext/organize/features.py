@@ -90,8 +90,13 @@ def levels(space: Space) -> Array:
 
 
 def breadths(singular_values: Array) -> Array:
-    """The singular values, with the first few capped so that no one subject drowns the rest."""
-    capped: Array = np.minimum(singular_values / singular_values[:9].min(), 1)
+    """The singular values above noise, the first few capped so that no subject drowns the rest.
+
+    A text that is like no other has a singular value of 1, so one near that stands for no subject.
+    """
+    squares = singular_values**2
+    signals = np.sqrt(squares - 0.9 * min(1, squares.min()))
+    capped: Array = np.minimum(signals / signals[: min(9, 2 + len(signals) // 10)].min(), 1)
     # A first dimension that stands far above the second is only what all texts have in common.
     capped[0] = (singular_values[:2].min() / singular_values[0]) ** 2
     return capped

@@ -4,9 +4,9 @@ import numpy as np
 
 from eigentext.core.arrays import Array, Vectors, unit_length
 from eigentext.core.parallel import for_each, slices
-from eigentext.space.space import inverse_scaled_norms
+from eigentext.space.space import ROUNDING, inverse_scaled_norms
 
-# On 20 Newsgroups these turn away 1% of the right answers, and nearly half of other subjects.
+# Set on the training part of 20 Newsgroups, to turn away about 1% of the right answers.
 _FAR_FROM_CENTRE = 0.1
 _NEAR_AN_EXAMPLE = 0.35
 
@@ -16,10 +16,13 @@ class Likeness:
         self._examples, self._scales = examples, breadths**2
         broad = unit_length(examples * self._scales)
         total = broad.sum(axis=0)
-        self._centre, self._floor = unit_length(total) * self._scales, _FAR_FROM_CENTRE
-        if len(examples) > 2:  # the examples of a catch-all label are far from their own centre
+        self._centre = unit_length(total) * self._scales
+        self._floor = _FAR_FROM_CENTRE * len(examples) / (len(examples) + 3)  # few show only a part
+        if len(examples) > 2:
+            # A narrow label can ask for more. A catch-all's examples are far from their own centre.
             with_others = np.einsum("ij,ij->i", broad, unit_length(total - broad))
-            self._floor = min(self._floor, np.quantile(with_others, 0.05) - _FAR_FROM_CENTRE)
+            loosest = np.quantile(with_others, 0.05)
+            self._floor = min(max(self._floor, loosest / 4), loosest - _FAR_FROM_CENTRE)
 
     def nearest(self, concepts: Vectors, n: int) -> tuple[Array, Array]:
         """For each text, the places of its n nearest examples, and their cosines."""
@@ -29,7 +32,7 @@ class Likeness:
         """A mask of the texts that are near enough to get the label."""
         if min_similarity is None:
             cosines = concepts @ self._centre * inverse_scaled_norms(concepts, self._scales)
-            admitted: Array = cosines >= self._floor
+            admitted: Array = (cosines >= self._floor) & (np.abs(cosines) > 10 * ROUNDING)
         else:
             admitted = np.full(len(concepts), min_similarity == 0)
         nearest = self.nearest(concepts[~admitted], 1)[1][:, 0]

@@ -53,7 +53,9 @@ class Machines(NamedTuple):
         return scores
 
 
-def train(features: Features, targets: Array, exclusive: bool = False) -> Machines:
+def train(
+    features: Features, targets: Array, exclusive: bool = False, ridge: float = _RIDGE
+) -> Machines:
     """Fit a mask with a column for each label. `exclusive` says that each row has exactly one.
 
     Few examples can speak only for the broad dimensions, and every one of them should count, as in
@@ -73,6 +75,7 @@ def train(features: Features, targets: Array, exclusive: bool = False) -> Machin
     terms.data *= np.repeat(inverse_lengths, np.diff(terms.indptr))
 
     concept_scales = features.breadths ** (2.25 - 1.95 * plenty)
+    concept_scales[0] = 1  # it may be the largest category's own, which the examples will show
     part_scales = np.array([*[1.5 - 0.9 * plenty] * len(concept_scales), _BIAS], np.float32)
     concepts = unit_length(features.concepts * concept_scales)
     dense = np.column_stack([concepts, np.ones(count, np.float32)]) * part_scales
@@ -84,7 +87,7 @@ def train(features: Features, targets: Array, exclusive: bool = False) -> Machin
     signs = np.where(targets, np.float32(1), np.float32(-1))
     _descend.sized(passes * labels * (terms.nnz + dense.size))(
         order, terms.indptr.astype(np.int64), terms.indices.astype(np.uint32), terms.data,
-        dense, signs, 0.0 if plenty else -np.inf, term_weights, dense_weights,
+        dense, signs, ridge, 0.0 if plenty else -np.inf, term_weights, dense_weights,
     )  # fmt: skip
     if exclusive and plenty:
         term_weights += _BAYES_WEIGHT * plenty * _naive_bayes(terms, targets)
@@ -123,6 +126,7 @@ def _descend(
     values: Array,
     dense: Array,
     signs: Array,
+    ridge: float,
     least_alpha: float,
     term_weights: Array,
     dense_weights: Array,
@@ -136,10 +140,10 @@ def _descend(
             weights, value = term_weights[columns[entry]], values[entry]
             for label in range(len(scores)):
                 scores[label] += value * weights[label]
-        curvature = 1 + np.dot(concepts, concepts) + _RIDGE
+        curvature = 1 + np.dot(concepts, concepts) + ridge
         for label in range(len(scores)):
             alpha = alphas[row, label]
-            slope = 1 - signs[row, label] * scores[label] - _RIDGE * alpha
+            slope = 1 - signs[row, label] * scores[label] - ridge * alpha
             alphas[row, label] = max(least_alpha, alpha + slope / curvature)
             step = np.float32((alphas[row, label] - alpha) * signs[row, label])
             if step:

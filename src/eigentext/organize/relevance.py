@@ -9,7 +9,8 @@ from eigentext.organize.features import Features, stored_features
 from eigentext.organize.linear import train
 from eigentext.store.index import Index
 
-_PRESUMED = 100
+_PRESUMED = 200
+_RIDGE = 3.0  # far above a categorizer's, since the last few relevant documents are unlike the rest
 
 
 def relevance(index: Index, query: str, decided: Mapping[int, bool], keys: Array) -> Array:
@@ -25,7 +26,8 @@ def relevance(index: Index, query: str, decided: Mapping[int, bool], keys: Array
         return -rng.random(len(rows))
     # As Cormack and Grossman do, take a few unread documents for irrelevant, since most are. The
     # documents that were read are all near the subject, and say nothing of the rest.
-    presumed = rng.choice(rows, min(_PRESUMED, len(rows) // 4), replace=False)
+    presumed = rng.choice(rows, min(_PRESUMED, len(rows) // 10), replace=False)
     targets += [False] * len(presumed)
-    scores = train(examples + features[presumed], np.array(targets)[:, None]).scores(features)
+    machines = train(examples + features[presumed], np.array(targets)[:, None], ridge=_RIDGE)
+    scores = machines.scores(features)
     return np.where(features.has_words, scores[:, 0], scores.min() - 1)[rows]

@@ -4,6 +4,7 @@ import tempfile
 from collections import Counter, defaultdict
 from itertools import islice
 from pathlib import Path
+from types import SimpleNamespace
 
 import numpy as np
 from common import arguments, full_text, lines, records, row, timed
@@ -14,6 +15,8 @@ from sklearn.metrics import normalized_mutual_info_score as nmi
 from sklearn.preprocessing import normalize
 
 import eigentext as et
+from eigentext.text.counting import count_terms
+from eigentext.text.units import kind_of
 
 KINDS = {"PER": "person", "ORG": "organization", "LOC": "location"}
 UNITS = {"plain": {}, "entities": {"entities": True}}
@@ -45,6 +48,28 @@ def names(args):
     }.items():
         row(label, *f1(et.find_entities(texts[part]), truth[part]))
     row("one article at a time", *f1([et.find_entities([text])[0] for text in texts], truth))
+    if args.spacy:
+        row(f"spacy={args.spacy}", *f1(et.find_entities(texts, spacy=args.spacy), truth))
+        row("spaCy alone", *f1(by_spacy(texts, args.spacy), truth))
+
+
+def by_spacy(texts, pipeline):
+    import spacy
+
+    kinds = {"PERSON": "person", "GPE": "location", "FAC": "location", **KINDS}
+    return [
+        [
+            # The articles leave "the" out of names, and spaCy's training data keeps it.
+            SimpleNamespace(
+                start=e.start_char + 4 * e.text.lower().startswith("the "),
+                end=e.end_char,
+                kind=kinds[e.label_],
+            )
+            for e in parsed.ents
+            if e.label_ in kinds
+        ]
+        for parsed in spacy.load(pipeline).pipe(texts)
+    ]
 
 
 def f1(found, truth):
@@ -97,11 +122,42 @@ def words(args):
     passages = [full_text(r) for r in records(args.data / "wikipedia", "*")[: args.passages]]
     listed = Path(__file__).with_name("related_pairs.txt").read_text().splitlines()
     pairs = [line.split(" | ") for line in listed if not line.startswith("#")]
-    row("wikipedia", "terms", "related-pair MRR", "WordSim-353")
+    row("wikipedia", "terms", "MRR, all terms", "among words: tuned pairs", "others", "WordSim-353")
     for label, options in UNITS.items():
         space = et.Space.train(passages, **options)
         rated = et.evaluate_ratings(space, args.data / "wordsim353" / "pairs.tsv")
-        row(label, len(space.model.terms), et.evaluate_pairs(space, pairs).score, rated.score)
+        mrrs = [et.evaluate_pairs(space, pairs).score, *np.mean(among_words(space, pairs), axis=0)]
+        row(label, len(space.model.terms), *mrrs, rated.score)
+
+
+def among_words(space, pairs):
+    """Reciprocal ranks with only words as rivals, so that every space has nearly the same ones.
+
+    The pairs are in two columns: those that weights were chosen on, and the others.
+    """
+    is_word = np.array([kind_of(term) == "word" for term in space.model.terms.strings])
+    terms = normalize(space.term_vectors * space.term_scales)
+    ranks = []
+    for pair in pairs:
+        first, second = normalize(space.encode(pair) * space.term_scales)
+        is_rival = is_word & (terms @ first > first @ second - 1e-6)
+        own = space.rows_of(count_terms(pair, space.settings).terms)
+        is_rival[own[own >= 0]] = False
+        ranks.append(1 / (1 + is_rival.sum()))
+    return np.reshape(ranks, (-1, 2))
+
+
+def searches(args):
+    row("nDCG@10", *UNITS)
+    for name in ("cran", "cisi", "nfcorpus", "scifact"):
+        scores = []
+        for options in UNITS.values():
+            with tempfile.TemporaryDirectory() as folder:
+                source = records(args.data / name)
+                docs = et.Collection.build(Path(folder, "c.et"), source, **options)
+                judged = args.data / name / "queries.jsonl", args.data / name / "qrels.tsv"
+                scores.append(et.evaluate_search(docs, *judged, modes=["hybrid"], depth=10)[0].ndcg)
+        row(name, *scores)
 
 
 def builds(args):
@@ -123,7 +179,7 @@ def builds(args):
 
 
 if __name__ == "__main__":
-    args = arguments(__doc__, only="", passages=100_000, repeats=1)
-    for measure in (names, senses, people, words, builds):
+    args = arguments(__doc__, only="", spacy="", passages=100_000, repeats=1)
+    for measure in (names, senses, people, words, searches, builds):
         if measure.__name__ in args.only.split(",") or not args.only:
             measure(args)

@@ -103,7 +103,7 @@ def _weighed(
     for written, passages in drawn.items():
         form, rows = likeness(name, written), np.array(passages, np.intp)
         if written in group or form.score >= _LEAST_FORM:
-            cosine = float(toward @ _direction(index, rows)) if toward.any() else None
+            cosine = min(float(toward @ _direction(index, rows)), 1.0) if toward.any() else None
             weighed.append(_Candidate(written, rows, form, cosine))
     return weighed
 

@@ -60,7 +60,7 @@ def name_spans(text: Sequences, roles: Array) -> Spans:
     inside = has(cue.CAPITAL) & (~has(cue.NEVER) | is_dotted & (followed_by(role > 0) | joined))
     # A capital means nothing at the start of a sentence, or in a word that is all capitals.
     unproven = opens_sentence(text, roles, places) | has(cue.UPPER)
-    can_open = followed_by(inside) & has(cue.PROPER | cue.OPENER | cue.HEAD | cue.TITLE)
+    can_open = followed_by(inside) & has(cue.PROPER | cue.OPENER | cue.HEAD | cue.TITLE | cue.GIVEN)
     can_open |= has(cue.HEAD) & followed_by(has(cue.OF)) | has(cue.SUFFIX | cue.KNOWN | cue.INITIAL)
     inside &= ~(unproven & has(cue.ORDINARY)) | can_open
 

@@ -57,8 +57,9 @@ def _add_task(router: APIRouter, task: Task, topic: str) -> None:
         described |= {"response_class": Response, "response_description": "A file"}
     else:
         described |= {"response_model": shape_of(task.result)}
+    described["route_class_override"] = _TaskRoute
     if task.takes_files:
-        source, described["route_class_override"] = Form(media_type="multipart/form-data"), _Upload
+        source = Form(media_type="multipart/form-data")
     else:
         source = Body() if task.method == "POST" else Query()
     router.add_api_route(
@@ -100,19 +101,20 @@ def _answer(request: Request, task: Task, values: dict[str, Any]) -> Response:
     return json_response(job, status=202, headers={"location": f"/api/jobs/{job.id}"})
 
 
-class _Upload(APIRoute):
-    """Checks the role before any file is taken in, and allows a whole folder of them."""
+class _TaskRoute(APIRoute):
+    """Checks the role before a body is taken in, and allows a whole folder of files."""
 
     def get_route_handler(self) -> Callable[[Request], Coroutine[Any, Any, Response]]:
         handle = super().get_route_handler()
 
-        async def handle_files(request: Request) -> Response:
-            desk_of(request).user.require(TASKS[str(self.operation_id)].role)
-            form = await request.form(max_files=MOST_FILES)
-            request.scope["form names"] = set(form)
+        async def handle_task(request: Request) -> Response:
+            task = TASKS[str(self.operation_id).removesuffix("_by_post")]
+            request.user.require(task.role)
+            if task.takes_files:
+                request.scope["form names"] = set(await request.form(max_files=MOST_FILES))
             return await handle(request)
 
-        return handle_files
+        return handle_task
 
 
 def _add_jobs(router: APIRouter) -> None:

@@ -16,7 +16,7 @@ from eigentext.server import pages
 from eigentext.server.api import UPLOAD_PATHS, add_api
 from eigentext.server.guard import Guard
 from eigentext.server.options import ServeOptions
-from eigentext.server.rendering import error_response
+from eigentext.server.rendering import STATIC, error_response
 from eigentext.server.site import Site
 from eigentext.service.notices import routing_warnings
 
@@ -57,5 +57,5 @@ def make_app(collection: StrPath, token: str, options: ServeOptions | None = Non
     add_api(app)
     app.include_router(pages.router)
 
-    app.mount("/static", StaticFiles(packages=[("eigentext.server", "static")]))
+    app.mount(STATIC, StaticFiles(packages=[("eigentext.server", "static")]))
     return app

@@ -47,7 +47,7 @@ class Guard:
 
         async def send_with_headers(message: Message) -> None:
             if message["type"] == "http.response.start":
-                caching = b"cache-control", b"no-cache" if is_static else b"no-store"
+                caching = b"cache-control", b"max-age=31536000" if is_static else b"no-store"
                 message["headers"] = [*message.get("headers", ()), *_HEADERS, caching]
             await send(message)
 

@@ -1,12 +1,14 @@
 """Results and errors as responses: JSON under /api, and pages elsewhere."""
 
 from collections.abc import Mapping, Sequence
+from pathlib import Path
 from typing import Any
 
 import orjson
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from starlette.requests import Request
 from starlette.responses import HTMLResponse, Response
+from xxhash import xxh3_64_hexdigest
 
 from eigentext import __version__
 from eigentext.core.records import to_plain
@@ -17,6 +19,9 @@ from eigentext.server.sections import SECTIONS
 from eigentext.service.notices import reworded
 from eigentext.text.languages import LANGUAGES
 
+_FILES = sorted(Path(__file__).with_name("static").iterdir())
+# The address changes with the files, so browsers can keep them for good.
+STATIC = f"/static/{xxh3_64_hexdigest(b''.join(file.read_bytes() for file in _FILES))}"
 TEMPLATES = Environment(
     loader=PackageLoader("eigentext.server"),
     autoescape=True,
@@ -26,6 +31,7 @@ TEMPLATES = Environment(
     auto_reload=False,
 )
 TEMPLATES.globals.update(
+    static=STATIC,
     url=markup.url,
     condition=markup.condition,
     version=__version__,

@@ -24,6 +24,7 @@ from eigentext.service.tasks import TASKS, TOPICS
 from eigentext.service.upkeep import Overview, overview
 
 _LISTS = {"like", "unlike", "where", "facets", "fields", "skip"}
+_CHANGES = ("add_files", "rebuild")
 _PATIENCE = 0.3  # seconds to wait for a job before showing its progress
 
 
@@ -31,6 +32,7 @@ class View:
     """
     Attributes:
         given: The values in the address. A name that takes several has a list.
+        changes: The user's jobs that change the collection, newest first.
         status: That of the response: the first failure's, or 202 while a job is unfinished.
     """
 
@@ -41,6 +43,8 @@ class View:
             site_of(request).jobs,
         )
         self.user, self.status = self.desk.user, 200
+        # Read before the collection is, so that a job shown as done has had its effect.
+        self.changes = [job for job in self.jobs.of(self.user) if job.task in _CHANGES]
         self.section = section_of(self.path)
         self.given: dict[str, Any] = {}
         for name, value in request.query_params.multi_items():
@@ -52,13 +56,6 @@ class View:
     @cached_property
     def collection(self) -> Overview | None:
         return overview(self.desk) if self.desk.home.is_built else None
-
-    @cached_property
-    def changes(self) -> list[Job]:
-        """The user's jobs that change the collection, newest first."""
-        return [
-            job for job in self.jobs.of(self.user) if TASKS[job.task].path.startswith("/collection")
-        ]
 
     def get(self, name: str, default: Any = "") -> Any:
         return self.given.get(name, [] if name in _LISTS else default)

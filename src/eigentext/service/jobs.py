@@ -6,6 +6,7 @@ import secrets
 import subprocess
 import sys
 import threading
+from collections import defaultdict
 from collections.abc import Callable, Hashable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
@@ -19,7 +20,7 @@ from eigentext.service.worker import Send
 
 State = Literal["waiting", "running", "done", "failed", "cancelled"]
 
-AT_ONCE = 3
+AT_ONCE = 3  # jobs that only read
 MOST_OPEN = 20  # for each user, waiting or running
 MOST_KEPT = 30  # for each user, with their results
 _GRACE_SECONDS = 5
@@ -100,7 +101,9 @@ class Jobs:
     def __init__(self) -> None:
         self._runs: dict[str, Run] = {}
         self._lock = threading.Lock()
-        self._pool = ThreadPoolExecutor(AT_ONCE, "job")
+        self._readers_pool = ThreadPoolExecutor(AT_ONCE, "job")
+        # Changes of one kind are made in the order asked, and never wait behind a reader's job.
+        self._pools = defaultdict[str, ThreadPoolExecutor](lambda: ThreadPoolExecutor(1, "job"))
 
     def start(
         self,
@@ -125,7 +128,8 @@ class Jobs:
                 del self._runs[old.job.id]
             run = Run(Job(secrets.token_hex(8), task.name, task.title), desk.user, key)
             self._runs[run.job.id] = run
-        self._pool.submit(self._work, run, desk, values, afterwards)
+            pool = self._pools[task.name] if task.role == "editor" else self._readers_pool
+        pool.submit(self._work, run, desk, values, afterwards)
         return run.job
 
     def get(self, user: User, id: str) -> Job:
@@ -145,7 +149,8 @@ class Jobs:
         for run in list(self._runs.values()):
             if run.job.is_open:
                 run.cancel()
-        self._pool.shutdown()
+        for pool in (self._readers_pool, *self._pools.values()):
+            pool.shutdown()
 
     def _own(self, user: User) -> list[Run]:
         return [run for run in reversed(self._runs.values()) if run.user.name == user.name]

@@ -10,12 +10,17 @@ from typing import Any
 from eigentext.errors import EigentextWarning
 
 _heard: ContextVar[list[str] | None] = ContextVar("heard", default=None)
+_REBUILD = re.compile(r"Run `eigentext rebuild( --entities)?`")
+_POINTER = re.compile(r"(?<=\.)\s+`eigentext [a-z-]+`[^.\n]*\.")
 _FLAG = re.compile(r"(?<=\s)--([a-z]+(?:-[a-z]+)*)")
 
 
 def reworded(message: object) -> str:
-    """Flags become the names of parameters."""
-    text = _FLAG.sub(lambda flag: f"“{flag[1].replace('-', '_')}”", str(message))
+    """Flags become the names of parameters, and pointers to commands are left out."""
+    text = _REBUILD.sub(
+        lambda run: f"Rebuild the collection{' with entities' if run[1] else ''}", str(message)
+    )
+    text = _FLAG.sub(lambda flag: f"“{flag[1].replace('-', '_')}”", _POINTER.sub("", text))
     return text.encode(errors="replace").decode()
 
 

@@ -63,9 +63,9 @@ async function follow(job, outcome) {
   address.searchParams.set("job", job.id);
   history.pushState(null, "", address);
   outcome.dataset.panel = `/panels/job/${job.id}`;
+  if ("changes" in outcome.dataset) outcome.dataset.reload = "";
   await load(outcome);
   outcome.scrollIntoView({ block: "nearest", behavior: "smooth" });
-  if ("reload" in outcome.dataset && !outcome.querySelector("[data-progress]")) location.reload();
 }
 
 /** Whether the page is being left. */

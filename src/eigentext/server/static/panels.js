@@ -1,4 +1,5 @@
-// Parts of a page that load after it: <div data-panel="ADDRESS">. One that shows a job follows it.
+// Parts of a page that load after it: <div data-panel="ADDRESS">. One that shows a job follows it,
+// and with data-reload reloads the page when the job ends.
 
 import { failure, fragment } from "./requests.js";
 
@@ -12,7 +13,7 @@ export async function load(panel, address = panel.dataset.panel, body = undefine
     const { content, isUnfinished } = await fragment(address, body);
     if (latest.get(panel) !== turn) return;
     const [shown, fresh] = [panel, content].map((root) => root.querySelector("[data-progress]"));
-    if (shown && !isUnfinished && "reload" in panel.dataset) return location.reload();
+    if (!isUnfinished && "reload" in panel.dataset) return location.reload();
     if (shown && fresh) shown.replaceWith(fresh); // so that Cancel stays under the pointer
     else panel.replaceChildren(content);
     if (isUnfinished) setTimeout(() => latest.get(panel) === turn && load(panel), POLL);

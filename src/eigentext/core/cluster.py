@@ -10,9 +10,9 @@ import time
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import CancelledError
-from contextlib import contextmanager
+from contextlib import closing, contextmanager, suppress
 from functools import partial, reduce
-from itertools import islice
+from itertools import count, islice
 from operator import add
 from typing import Any, TypeVar
 from weakref import WeakKeyDictionary
@@ -33,7 +33,8 @@ R = TypeVar("R")
 CONNECT_SECONDS = 10
 WAIT_SECONDS = 120  # for a first worker, or for a new one when all have died
 _ATTEMPTS = 6
-_LARGEST_PART = 4_000_000  # entries
+_LARGEST_PART = 8_000_000  # entries
+_ROW_SIZE = 150  # entries that take as much memory as a row's vector
 _LOST = (CancelledError, distributed.KilledWorker, OSError)
 
 
@@ -47,12 +48,9 @@ def connect(address: str) -> Iterator["Cluster"]:
         raise InputError(
             f"No Dask scheduler answers at {address} ({error}). Start one with `dask scheduler`."
         ) from None
-    try:
-        cluster = Cluster(client)
+    with closing(Cluster(client)) as cluster:
         cluster.check_workers()
         yield cluster
-    finally:
-        client.close()
 
 
 class Cluster:
@@ -64,6 +62,21 @@ class Cluster:
         self._sent: WeakKeyDictionary[SparseMatrix, dict[int, tuple[Any, str]]]
         self._sent = WeakKeyDictionary()
         self._parts: WeakKeyDictionary[SparseMatrix, list[SparseMatrix]] = WeakKeyDictionary()
+        self._turns = count()
+        self._last_calls: set[Callable[[], None]] = set()
+
+    def threads(self) -> int:
+        self._workers()
+        return sum(self._client.nthreads().values())
+
+    def when_done(self, function: Callable[[], None]) -> None:
+        """Have every worker call this at the end."""
+        self._last_calls.add(function)
+
+    def close(self) -> None:
+        with closing(self._client), suppress(OSError, RuntimeError, AttributeError):
+            for function in self._last_calls:
+                self._client.run(function, on_error="ignore")
 
     def check_workers(self) -> None:
         def version() -> str:  # sent whole, so that it runs where Eigentext is missing
@@ -97,7 +110,7 @@ class Cluster:
 
         def start(number: int, workers: list[str]) -> Any:
             part, worker = self._part(matrix, number, workers)
-            return self._submit(_apply, function, part, common.future(), worker=worker)
+            return self._submit(_apply, function, part, common.future(worker), worker=worker)
 
         return self._in_order(partial(start, n) for n in range(len(self._parts_of(matrix))))
 
@@ -107,7 +120,8 @@ class Cluster:
 
         def start(own: list[int], workers: list[str]) -> Any:
             parts, holders = zip(*(self._part(matrix, n, workers) for n in own), strict=True)
-            return self._submit(_add_up, function, common.future(), *parts, worker=holders[0])
+            arguments = function, common.future(holders[0]), *parts
+            return self._submit(_add_up, *arguments, worker=holders[0])
 
         def group(workers: list[str]) -> Iterable[list[int]]:
             by_worker = defaultdict(list)
@@ -122,13 +136,12 @@ class Cluster:
     def _in_order(self, starts: Iterator[Callable[[list[str]], Any]]) -> Iterator[Any]:
         """Run tasks a little ahead. Each starts from the workers, in the order to prefer them."""
         running: list[tuple[Callable[[list[str]], Any], Any]] = []
-        started = 0
         while True:
             workers = self._workers()
             for start in islice(starts, max(2 * len(workers) - len(running), 0)):
-                started = (started + 1) % len(workers)
+                turn = next(self._turns) % len(workers)
                 try:
-                    running.append((start, start(workers[started:] + workers[:started])))
+                    running.append((start, start(workers[turn:] + workers[:turn])))
                 except _LOST:
                     running.append((start, None))
             if not running:
@@ -171,8 +184,9 @@ class Cluster:
 
     def _parts_of(self, matrix: SparseMatrix) -> list[SparseMatrix]:
         if matrix not in self._parts:
-            share = matrix.entries // (4 * len(self._workers())) + 1
-            self._parts[matrix], self._sent[matrix] = matrix.parts(min(share, _LARGEST_PART)), {}
+            share = (matrix.entries + _ROW_SIZE * matrix.height) // (4 * len(self._workers())) + 1
+            self._parts[matrix] = matrix.parts(min(share, _LARGEST_PART), _ROW_SIZE)
+            self._sent[matrix] = {}
         return self._parts[matrix]
 
     def _part(self, matrix: SparseMatrix, number: int, workers: list[str]) -> tuple[Any, str]:
@@ -183,11 +197,10 @@ class Cluster:
             sent[number] = self._scatter(self._parts[matrix][number], [worker]), worker
         return sent[number]
 
-    def _scatter(self, value: Any, workers: list[str] | None) -> Any:
-        """Send to one worker or, without one, to all."""
+    def _scatter(self, value: Any, workers: list[str]) -> Any:
         # Dask would take a bare list or tuple apart, and treats strings in it as possible keys.
         key = f"eigentext-{os.urandom(12).hex()}"
-        sent = self._client.scatter({key: _Parcel(value)}, workers, not workers, timeout=5)
+        sent = self._client.scatter({key: _Parcel(value)}, workers, timeout=5)
         return sent[key]
 
     def _submit(self, function: Callable[..., Any], *arguments: Any, worker: str = "") -> Any:
@@ -201,15 +214,18 @@ class _Parcel:
 
 
 class _Shared:
-    """Arguments that every worker needs, sent when first asked for and again if lost."""
+    """Arguments that every worker needs. One is sent them, and the others fetch them from it.
+
+    Dask's broadcast would keep waiting for a worker that dies meanwhile.
+    """
 
     def __init__(self, cluster: Cluster, values: tuple[Any, ...]) -> None:
-        self._send = partial(cluster._scatter, values, None)
+        self._send = partial(cluster._scatter, values)
         self._future: Any = None
 
-    def future(self) -> Any:
+    def future(self, worker: str) -> Any:
         if self._future is None or self._future.status != "finished":
-            self._future = self._send()
+            self._future = self._send([worker])
         return self._future
 
 

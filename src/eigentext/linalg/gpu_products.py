@@ -10,12 +10,12 @@ from eigentext.core.arrays import Array, offsets_of
 from eigentext.core.gpu import cupy, resident
 from eigentext.core.sparse import SparseMatrix
 
-_BLOCK_SIZE = 1 << 28  # well within 32-bit offsets
-_ROW_SIZE = 256  # so that a block's product with a few hundred columns takes about 1 GB
+_BLOCK_SIZE = 1 << 26  # entries
+_ROW_SIZE = 256  # so that a block's product with a few hundred columns takes about 300 MB
 
 
 class Block:
-    """Some rows of a matrix. Dense matrices may come from either memory; results stay here."""
+    """Some rows of a matrix. Dense matrices must come from `uploaded`; results stay here."""
 
     def __init__(self, part: SparseMatrix) -> None:
         csr_matrix = import_module("cupyx.scipy.sparse").csr_matrix
@@ -33,12 +33,18 @@ class Block:
         return self._rows.T.tocsr()
 
     def times(self, dense: Array) -> Array:
-        product: Array = self._rows @ cupy().asarray(dense)
+        product: Array = self._rows @ dense
         return product
 
     def gram(self, dense: Array) -> Array:
         product: Array = self._columns @ self.times(dense)
         return product
+
+
+def uploaded(dense: Array) -> Array:
+    """On the card and by columns, as CuPy would otherwise copy it for every block."""
+    on_card: Array = cupy().asfortranarray(cupy().asarray(dense))
+    return on_card
 
 
 def blocks_on_gpu(matrix: SparseMatrix) -> list[Block]:

@@ -10,7 +10,7 @@ from eigentext.core.gpu import beside, module_of
 from eigentext.core.parallel import for_each, ordered_map, slices
 from eigentext.core.resources import means
 from eigentext.core.sparse import Shard, SparseMatrix
-from eigentext.linalg.gpu_products import blocks_on_gpu
+from eigentext.linalg.gpu_products import blocks_on_gpu, uploaded
 from eigentext.linalg.tall import inner_products
 
 PANEL = 32  # columns that the kernels handle at once
@@ -35,7 +35,8 @@ def times(matrix: SparseMatrix, dense: Array) -> Array:
 def times_in_blocks(matrix: SparseMatrix, dense: Array) -> Iterator[Array]:
     """The rows of A @ dense, never all in memory at once."""
     if means().on_gpu and (matrix.height > _FEW_ROWS or not isinstance(dense, np.ndarray)):
-        return (beside(dense, block.times(dense)) for block in blocks_on_gpu(matrix))
+        on_card = uploaded(dense)
+        return (beside(dense, block.times(on_card)) for block in blocks_on_gpu(matrix))
     if (cluster := means().cluster) and matrix.height > _FEW_ROWS:
         return cluster.by_rows(_times, matrix, dense)
     dense = np.ascontiguousarray(dense)
@@ -54,8 +55,8 @@ def gram(matrix: SparseMatrix, dense: Array, out: Array | None = None) -> Array:
     """
     result: Array = module_of(dense).empty(dense.shape, dense.dtype) if out is None else out
     if means().on_gpu:
-        first, *others = blocks_on_gpu(matrix)
-        result[...] = beside(dense, sum((b.gram(dense) for b in others), first.gram(dense)))
+        (first, *others), on_card = blocks_on_gpu(matrix), uploaded(dense)
+        result[...] = beside(dense, sum((b.gram(on_card) for b in others), first.gram(on_card)))
     elif means().cluster:
         for columns in slices(dense.shape[1], PANEL):  # bounds the size of a message
             result[:, columns] = matrix.summed(gram, np.ascontiguousarray(dense[:, columns]))

@@ -2,11 +2,13 @@
 
 import threading
 from collections import deque
-from collections.abc import Generator, Iterator
+from collections.abc import Callable, Generator, Iterator
 from contextlib import closing, suppress
+from functools import partial
 from queue import Empty, Queue, SimpleQueue
 
 from eigentext.core.batches import batches_by_size
+from eigentext.core.resources import means
 from eigentext.document import Document
 from eigentext.readers.parts import Inside
 from eigentext.readers.unpacking import Result, Task, unpack
@@ -25,14 +27,20 @@ _CHUNK_BYTES = 1_000_000
 
 def extract(work: Iterator[Result | Task], workers: int) -> Generator[Result, None, None]:
     """`work` with each task replaced by its results."""
-    batches = _batches(work)
+    batches, cluster = _batches(work), means().cluster
+    new_worker: Callable[[], Worker] = Worker
+    if cluster:
+        from eigentext.readers.remote import RemoteWorker, close_idle
+
+        new_worker, workers = partial(RemoteWorker, cluster), cluster.threads() + 1
+        cluster.when_done(close_idle)
     if workers == 1:
         with closing(Worker()) as worker:
             for batch in batches:
                 yield from _resolve(batch, worker)
         return
     waiting: deque[tuple[Iterator[Result], int]] = deque()
-    with closing(_Crew(workers)) as crew:
+    with closing(_Crew(workers, new_worker)) as crew:
         for batch in batches:
             held = sum(_size(item) for item in batch if not _is_on_disk(item))
             has_tasks = any(isinstance(item, Task) for item in batch)
@@ -93,8 +101,8 @@ def _is_on_disk(item: Result | Task) -> bool:
 class _Crew:
     """Workers, each with a thread that does little but wait for it."""
 
-    def __init__(self, count: int) -> None:
-        self._count = count
+    def __init__(self, count: int, new_worker: Callable[[], Worker]) -> None:
+        self._count, self._new_worker = count, new_worker
         self._jobs: SimpleQueue[tuple[Batch, Output] | None] = SimpleQueue()
         self._members: list[tuple[Worker, threading.Thread]] = []
         self._outputs: set[Output] = set()
@@ -102,7 +110,7 @@ class _Crew:
 
     def submit(self, batch: Batch) -> Iterator[Result]:
         if len(self._members) < self._count:
-            worker = Worker()
+            worker = self._new_worker()
             thread = threading.Thread(target=self._serve, args=[worker], daemon=True)
             self._members.append((worker, thread))
             thread.start()

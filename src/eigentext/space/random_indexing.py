@@ -27,7 +27,21 @@ def sums_over_texts(
 ) -> tuple[Vectors, Array]:
     """For the terms in `columns`: the direction of each one's sum, and its length."""
     keys = term_keys(counts.terms, settings.seed)
-    rows, text_keys, sizes = inverse_numbering(columns, len(keys)), [], np.zeros(len(columns), int)
+    rows, lengths = inverse_numbering(columns, len(keys)), np.empty(len(columns), np.float32)
+    with progress.stage("Adding index vectors"):
+        vectors = counts.matrix.summed(_text_sums, keys, rows, (len(columns), dims), settings)
+
+    def scale(terms: slice) -> None:
+        lengths[terms] = normalise(vectors[terms])
+
+    for_each(scale, slices(len(columns), 8 * _CACHED_ROWS))
+    return vectors, lengths
+
+
+def _text_sums(
+    counts: SparseMatrix, keys: Array, rows: Array, shape: tuple[int, int], settings: Settings
+) -> Vectors:
+    text_keys, sizes = [], np.zeros(shape[0], int)
 
     def prepare(shard: Shard) -> tuple[Shard, Array]:
         # A text's hash comes from its words, so parts need not agree on ids or order.
@@ -37,15 +51,14 @@ def sums_over_texts(
         return shard._replace(values=values).renumbered(rows), hashes
 
     def shards() -> Iterator[Shard]:
-        for shard, hashes in ordered_map(prepare, counts.matrix.shards):
+        for shard, hashes in ordered_map(prepare, counts.shards):
             text_keys.append(hashes)
             np.add.at(sizes, shard.columns, 1)
             yield shard
 
-    matrix = SparseMatrix(shards(), len(columns))
-    texts = IndexVectors.of(np.concatenate(text_keys), dims)
-    vectors = np.zeros((len(columns), dims), np.float32)
-    lengths = np.empty(len(columns), np.float32)
+    matrix = SparseMatrix(shards(), shape[0])
+    texts = IndexVectors.of(np.concatenate(text_keys), shape[1])
+    vectors = np.zeros(shape, np.float32)
 
     def blocks() -> Iterator[tuple[Shard, slice]]:
         """Few entries as well as few rows, or the commonest terms would keep one thread busy."""
@@ -60,11 +73,9 @@ def sums_over_texts(
         block, terms = job
         owners = block.per_entry(np.arange(block.height, dtype=np.uint32))
         texts.add_to(vectors[terms], owners, block.columns, block.values)
-        lengths[terms] = normalise(vectors[terms])
 
-    with progress.stage("Adding index vectors"):
-        for_each(add_up, blocks())
-    return vectors, lengths
+    for_each(add_up, blocks())
+    return vectors
 
 
 def sums_over_windows(
@@ -79,7 +90,13 @@ def sums_over_windows(
     permuted = [terms.permuted(shift_for(offset, settings)).places for offset in offsets]
     contexts = IndexVectors(np.concatenate(permuted), dims)
     del permuted
+    vectors = counts.sequence.summed(_window_sums, contexts, rows, len(columns), settings)
+    return vectors, normalise(vectors)
 
+
+def _window_sums(
+    sequence: SparseMatrix, contexts: IndexVectors, rows: Array, terms: int, settings: Settings
+) -> Vectors:
     def pairs(shard: Shard) -> tuple[Array, Array]:
         """For each word and each neighbour: the word's row, and the neighbour's context."""
         gaps = shard.per_entry(np.arange(shard.height) << 32)  # keeps texts apart
@@ -98,12 +115,12 @@ def sums_over_windows(
         kept = (owner := np.concatenate(owners)) >= 0
         return owner[kept].view(np.uint32), np.concatenate(which)[kept].astype(np.uint32)
 
-    vectors = np.zeros((len(columns), dims), np.float32)
-    with progress.stage("Adding index vectors", len(counts.sequence.shards)) as advance:
-        for owners, which in ordered_map(pairs, counts.sequence.shards):
+    vectors = np.zeros((terms, contexts.dims), np.float32)
+    with progress.stage("Adding index vectors", len(sequence.shards)) as advance:
+        for owners, which in ordered_map(pairs, sequence.shards):
             contexts.add_to(vectors, owners, which, np.ones(len(owners), np.float32))
             advance(1)
-    return vectors, normalise(vectors)
+    return vectors
 
 
 def shift_for(offset: int, settings: Settings) -> int:

@@ -14,6 +14,7 @@ import numpy as np
 
 from eigentext.core.arrays import Array, Vectors, offsets_of, unit_length
 from eigentext.core.parallel import ordered_map, slices
+from eigentext.core.resources import in_private
 from eigentext.core.sparse import Shard, SparseMatrix
 from eigentext.core.spill import Kept, Spill
 from eigentext.errors import StorageError
@@ -116,8 +117,9 @@ class Builder:
         rng, self._height = np.random.default_rng(0), weighted.height
         cells = min(math.isqrt(self._height), _MOST_CELLS)
         sample = weighted.select_rows(rng.permutation(self._height) < cells * _SAMPLED_PER_CELL)
-        self._centres = _k_means(unit_length(times(sample, term_vectors)), cells, rng)
-        self._trials = unit_length(times(_trial_queries(sample, rng), term_vectors))
+        with in_private():  # too little to send to a cluster
+            self._centres = _k_means(unit_length(times(sample, term_vectors)), cells, rng)
+            self._trials = unit_length(times(_trial_queries(sample, rng), term_vectors))
         self._cells: list[Array] = []
         self._best: list[tuple[Array, Array]] = []
         self._added = 0

@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from eigentext.collection.collection import Collection as Collection
     from eigentext.collection.federation import federated_search as federated_search
     from eigentext.core.records import to_plain as to_plain
+    from eigentext.core.resources import use_resources as use_resources
     from eigentext.document import Document as Document
     from eigentext.errors import EigentextError as EigentextError
     from eigentext.errors import EigentextWarning as EigentextWarning
@@ -195,6 +196,7 @@ _MODULES = {
     "untag": "organize.annotating",
     "watch": "alerts.watching",
     "word_senses": "explore.senses",
+    "use_resources": "core.resources",
 }
 __all__ = list(_MODULES)
 __version__ = "0.1.0"

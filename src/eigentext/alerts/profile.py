@@ -8,6 +8,7 @@ from typing import NamedTuple, TypeVar
 import numpy as np
 
 from eigentext.core.arrays import Array, Vectors, offsets_of, reciprocal, row_norms, unit_length
+from eigentext.core.gpu import dot_products
 from eigentext.core.parallel import ordered_map, slices, use_threads
 from eigentext.core.sparse import Shard, SparseMatrix
 from eigentext.core.strings import StringIndex, Strings
@@ -134,7 +135,7 @@ class Scorer:
 
         def score(job: tuple[int, Shard]) -> T:
             first, rows = job
-            scores = folded.vectors[first : first + rows.height] @ self._directions
+            scores = dot_products(folded.vectors[first : first + rows.height], self._directions.T)
             add_overlaps(rows.renumbered(own_terms), self._postings, scores)
             return finish(first, scores)
 

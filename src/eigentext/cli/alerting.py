@@ -12,10 +12,11 @@ from eigentext.alerts.history import History
 from eigentext.alerts.inbox import Alert, Inbox
 from eigentext.alerts.profiles import Profiles
 from eigentext.alerts.users import DEFAULT_USER
-from eigentext.cli.common import COMMON, Common, Flag, Threads, User, keywords
+from eigentext.cli.common import COMMON, Common, DeviceFlag, Flag, Threads, User, keywords
 from eigentext.cli.flags import ReadFlags, UpdateFlags
 from eigentext.cli.output import cell_text, say, show, show_json
 from eigentext.core.parallel import use_threads
+from eigentext.core.resources import use_resources
 from eigentext.document import indexed_text
 from eigentext.errors import InputError, plural
 from eigentext.readers.sources import read
@@ -98,6 +99,7 @@ def filter_(
     repeats: Flag = False,
     user: User = DEFAULT_USER,
     reading: ReadFlags | None = None,
+    device: DeviceFlag = None,
     threads: Threads = None,
     common: Common = COMMON,
 ) -> None:
@@ -111,7 +113,7 @@ def filter_(
     """
     if not sources and sys.stdin.isatty():
         raise InputError("Give files or folders to filter, or pipe documents in.")
-    with use_threads(threads):
+    with use_resources(device=device), use_threads(threads):
         sieve = Filter(Profiles(common.open(), user), profile, threshold, repeats)
         for matches in sieve.batches(
             sources[0] if len(sources) == 1 else sources or "-", **keywords(reading)

@@ -6,10 +6,11 @@ from typing import Annotated
 
 from cyclopts import Parameter
 
-from eigentext.cli.common import COMMON, Common, Flags, Threads, keywords
+from eigentext.cli.common import COMMON, Common, DeviceFlag, Flags, Threads, keywords
 from eigentext.cli.keeping import KEEP, Keep, WhereFlag, check_output, write_rows
 from eigentext.cli.output import show_json, show_table
 from eigentext.core.parallel import use_threads
+from eigentext.core.resources import use_resources
 from eigentext.errors import InputError
 from eigentext.organize import clustering, dimensions
 from eigentext.organize.selection import titles
@@ -33,6 +34,7 @@ def cluster(
     where: WhereFlag = (),
     options: ClusterFlags | None = None,
     keep: Keep = KEEP,
+    device: DeviceFlag = None,
     threads: Threads = None,
     common: Common = COMMON,
 ) -> None:
@@ -43,7 +45,7 @@ def cluster(
     """
     docs = common.open()
     keep.check(docs)
-    with use_threads(threads):
+    with use_resources(device=device), use_threads(threads):
         found = clustering.cluster(docs, n_clusters, where=where, **keywords(options))
     names = titles(docs, found.labels if keep.output else [c.ids[0] for c in found.walk()])
     keep.keep(

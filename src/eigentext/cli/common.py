@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any, Self
+from typing import TYPE_CHECKING, Annotated, Any, Literal, Self
 
 from cyclopts import Parameter
 
@@ -43,6 +43,9 @@ COMMON = Common()
 Flag = Annotated[bool, Parameter(negative=())]
 SavedSpace = Annotated[
     Path | None, Parameter(help="A saved space to use, in place of the collection that -c names.")
+]
+DeviceFlag = Annotated[
+    Literal["cpu", "cuda"] | None, Parameter(help="cuda multiplies on an NVIDIA GPU.")
 ]
 Threads = Annotated[
     int | None, Parameter(help="The most threads to use. The default is every core.")

@@ -6,10 +6,11 @@ from typing import Annotated, Any
 
 from cyclopts import Parameter
 
-from eigentext.cli.common import COMMON, Common, Flag, Flags, User, keywords
+from eigentext.cli.common import COMMON, Common, DeviceFlag, Flag, Flags, User, keywords
 from eigentext.cli.output import cell_text, say, show, show_json, show_table
 from eigentext.cli.queries import QUERY, QueryFlags, QueryWords, say_what_is_unknown
 from eigentext.core.records import to_plain
+from eigentext.core.resources import use_resources
 from eigentext.errors import InputError, plural
 from eigentext.search.options import SearchOptions
 from eigentext.search.query import Query
@@ -24,6 +25,7 @@ class SearchFlags(Flags, SearchOptions):
     n: Annotated[int, Parameter(name="-n")] = 10
     where: tuple[str, ...] = ()
     facets: Annotated[tuple[str, ...], Parameter(name="--facet")] = ()
+    exact: Flag = False
 
 
 @Parameter(name="*", group="Output")
@@ -54,6 +56,7 @@ def search(
     novel: Annotated[Flag, Parameter(group="Ranking")] = False,
     user: Annotated[User | None, Parameter(group="Ranking")] = None,
     options: SearchFlags | None = None,
+    device: DeviceFlag = None,
     showing: OutputFlags = _OUTPUT,
     common: Common = COMMON,
 ) -> None:
@@ -68,18 +71,21 @@ def search(
     """
     if novel and (queries or also or showing.all or showing.count):
         raise InputError("--novel does not go with --queries, --also, --all or --count.")
-    if queries is not None:
-        return _search_each(queries, keywords(options), showing, common)
-    query = asking.query(words)
-    if not also:
-        reader = {"user": user} if novel and user else {}
-        return _search(query, keywords(options) | reader, showing, common, novel)
-    from eigentext.collection.federation import federated_search
+    with use_resources(device=device):
+        if queries is not None:
+            return _search_each(queries, keywords(options), showing, common)
+        query = asking.query(words)
+        if not also:
+            reader = {"user": user} if novel and user else {}
+            return _search(query, keywords(options) | reader, showing, common, novel)
+        from eigentext.collection.federation import federated_search
 
-    if showing.explain or showing.all or showing.count:
-        raise InputError("--explain, --all and --count work on one collection, so not with --also.")
-    hits = federated_search([common.open(), *also], query, **keywords(options))
-    return _emit(to_plain(hits), ["score", "source", "id", "title", "snippet"], showing, common)
+        if showing.explain or showing.all or showing.count:
+            raise InputError(
+                "--explain, --all and --count work on one collection, so not with --also."
+            )
+        hits = federated_search([common.open(), *also], query, **keywords(options))
+        return _emit(to_plain(hits), ["score", "source", "id", "title", "snippet"], showing, common)
 
 
 def similar(

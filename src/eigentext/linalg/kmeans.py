@@ -10,6 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from eigentext.core.arrays import Array, Vectors, reciprocal, row_norms, unit_length
+from eigentext.core.gpu import dot_products
 from eigentext.core.parallel import ordered_map, slices
 
 _SAMPLE_PER_CLUSTER = 600
@@ -115,7 +116,7 @@ def lloyd(vectors: Vectors, centres: Vectors, rounds: int) -> Partition:
         directions = unit_length(centres).T
 
         def assign(block: slice, directions: Vectors = directions) -> tuple[Vectors, int]:
-            best = (vectors[block] @ directions).argmax(axis=1)
+            best = (dot_products(vectors[block], directions.T)).argmax(axis=1)
             moved = np.flatnonzero(best != labels[block])
             changes = np.zeros((directions.shape[1] + 1, len(moved)), np.float32)
             changes[labels[block][moved], np.arange(len(moved))] = -1

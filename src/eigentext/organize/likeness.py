@@ -4,19 +4,19 @@ import numpy as np
 
 from eigentext.core.arrays import Array, Vectors, unit_length
 from eigentext.core.parallel import for_each, slices
-from eigentext.space.space import ROUNDING, inverse_scaled_norms
+from eigentext.space.space import ROUNDING
 
 # Set on the training part of 20 Newsgroups, to turn away about 1% of the right answers.
 _FAR_FROM_CENTRE = 0.1
-_NEAR_AN_EXAMPLE = 0.35
+_NEAR_AN_EXAMPLE = 0.4
 
 
 class Likeness:
     def __init__(self, examples: Vectors, breadths: Array) -> None:
         self._examples, self._scales = examples, breadths**2
-        broad = unit_length(examples * self._scales)
+        self._broad = broad = unit_length(examples * self._scales)
         total = broad.sum(axis=0)
-        self._centre = unit_length(total) * self._scales
+        self._centre = unit_length(total)
         self._floor = _FAR_FROM_CENTRE * len(examples) / (len(examples) + 3)  # few show only a part
         if len(examples) > 2:
             # A narrow label can ask for more. A catch-all's examples are far from their own centre.
@@ -30,13 +30,15 @@ class Likeness:
 
     def admits(self, concepts: Vectors, min_similarity: float | None) -> Array:
         """A mask of the texts that are near enough to get the label."""
-        if min_similarity is None:
-            cosines = concepts @ self._centre * inverse_scaled_norms(concepts, self._scales)
-            admitted: Array = (cosines >= self._floor) & (np.abs(cosines) > 10 * ROUNDING)
-        else:
-            admitted = np.full(len(concepts), min_similarity == 0)
-        nearest = self.nearest(concepts[~admitted], 1)[1][:, 0]
-        admitted[~admitted] = nearest >= (min_similarity or _NEAR_AN_EXAMPLE)
+        if min_similarity == 0:
+            return np.ones(len(concepts), bool)
+        if min_similarity is not None:
+            return self.nearest(concepts, 1)[1][:, 0] >= min_similarity
+        broad = unit_length(concepts * self._scales)
+        cosines = broad @ self._centre
+        admitted: Array = (cosines >= self._floor) & (np.abs(cosines) > 10 * ROUNDING)
+        nearest = nearest_rows(broad[~admitted], self._broad, 1)[1][:, 0]
+        admitted[~admitted] = nearest >= _NEAR_AN_EXAMPLE
         return admitted
 
 

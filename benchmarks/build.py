@@ -106,7 +106,7 @@ def compare(measure, own, peer):
 
 
 def main(scratch):
-    asked = arguments(__doc__, repeats=3, gensim=False, energy=False)
+    asked = arguments(__doc__, repeats=2, gensim=False, energy=False)
     large, small = scratch / "large.jsonl", scratch / "small.jsonl"
     passages = list(lines(asked.data / "wikipedia", "*"))
     large.write_bytes(b"".join(passages))

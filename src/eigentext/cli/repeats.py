@@ -47,8 +47,10 @@ def duplicates(
 
 
 def diff(
-    first: Annotated[str, Parameter(name="ID")],
-    second: Annotated[str, Parameter(name="OTHER_ID")],
+    first: Annotated[str, Parameter(name="ID", help="The id of the first document.")],
+    second: Annotated[
+        str, Parameter(name="OTHER_ID", help="The id of the one to compare it with.")
+    ],
     /,
     *,
     whole: Flag = False,

@@ -89,7 +89,7 @@ def search(
 
 
 def similar(
-    *ids: Annotated[str, Parameter(name="ID")],
+    *ids: Annotated[str, Parameter(name="ID", help="The id of a stored document.")],
     options: SearchFlags | None = None,
     showing: OutputFlags = _OUTPUT,
     common: Common = COMMON,

@@ -31,3 +31,36 @@ def test_a_filter_limits_the_evidence(docs):
 def test_an_unknown_field_is_named(docs):
     with pytest.raises(InputError, match="Did you mean 'authors'"):
         et.experts(docs, topic_word(2, 0), "author")
+
+
+def test_names_in_one_cell_and_in_other_capitals_are_joined(build):
+    cells = {"ship port": "Pilot, A.; Clerk", "ship dock": " pilot,  a.", "apple pie": "Baker"}
+    docs = build({"text": text, "by": cell} for text, cell in cells.items())
+    found = et.experts(docs, "ship", "by")
+    assert [(expert.name, expert.documents) for expert in found] == [("Pilot, A.", 2), ("Clerk", 1)]
+
+
+def test_removed_documents_and_examples_do_not_count(docs):
+    assert et.experts(docs, topic_word(2, 0), "authors")[0].documents == 20
+    docs.remove("2")
+    (first,) = et.experts(docs, et.Query(like=["7"]), "authors", 1, evidence=50)
+    assert (first.name, first.documents) == ("author 2", 18)
+    assert not {"2", "7"} & {hit.id for hit in first.evidence}
+
+
+def test_a_long_document_is_evidence_once(build):
+    long = "\n\n".join(topical_texts(1500)[::5])
+    docs = build([{"text": long, "by": "long"}, {"text": topical_texts(2)[1], "by": "short"}])
+    first = et.experts(docs, topic_word(0, 0), "by")[0]
+    assert (first.name, first.documents, len(first.evidence)) == ("long", 1, 1)
+
+
+def test_the_command_takes_a_whole_file(cli, docs, tmp_path):
+    (tmp_path / "posting.txt").write_text(topical_texts(5, seed=9)[3] + " (AND")
+    command = "experts", "--by", "authors", "-c", docs.path
+    first = cli(*command, "--file", "posting.txt", "--json").records[0]
+    assert (first["name"], len(first["evidence"])) == ("author 3", 3)
+    assert "author 3" in cli(*command, "--file", "posting.txt").out.splitlines()[0]
+    unknown = cli(*command, "zeppelin")
+    assert (unknown.out, "Unknown: zeppelin" in unknown.err) == ("", True)
+    assert not et.experts(docs, topic_word(2, 0), "authors", where="year=1900")

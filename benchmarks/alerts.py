@@ -175,8 +175,13 @@ def novelty(args):
 
 
 def speed(args):
-    """Each profile is a headline and one example, from the training stories."""
-    train, test, _ = reuters(args)
+    for load in (reuters, newsgroups):
+        print(load.__name__)
+        filtering_times(*load(args)[:2])
+
+
+def filtering_times(train, test):
+    """Each profile is the title of a training text. The stream is all the texts."""
     stream = unlabelled(train + test)
     texts = [*map(full_text, stream)]
     with collection(train) as docs:

@@ -1,6 +1,6 @@
 """Finding a post's author among all who have several earlier posts in 20 Newsgroups.
 
-    python benchmarks/experts.py DATA [--held-out] [--queries 600] [--by organization]
+    python benchmarks/experts.py DATA [--held-out] [--queries 1500] [--by organization]
 
 The collection is the training posts, and the queries are test posts. Headers, quotations and
 signatures are cut from both, or they would give the author away. --held-out takes its queries from
@@ -10,12 +10,14 @@ the training posts. The method is chosen that way.
 import re
 import tempfile
 from collections import Counter
+from itertools import chain
 
 import numpy as np
-from common import arguments, full_text, records, row, timed
+from common import arguments, full_text, records, row
 
 import eigentext as et
 
+DEPTH = 100  # names that each ranking gives
 QUOTED = re.compile(r"^\s*\w{0,4}[>|:#}]|(writes|wrote|says|said):\s*$|^In article|\S@\S")
 
 
@@ -34,7 +36,9 @@ def posts_and_queries(args):
             post["authors"][0] if args.by == "authors" and "authors" in post else post.get(args.by)
         )
         if name and len((text := own_words(post["text"])).split()) >= 20:
-            posts[post["split"]].append({"id": post["_id"], "text": text, "name": name})
+            posts[post["split"]].append(
+                {"id": post["_id"], "text": text, "name": name, "subject": post.get("title", "")}
+            )
     train, test = posts["train"], posts["test"]
     if args.held_out:  # ids rise with time within a group
         train.sort(key=lambda post: (post["id"].split("/")[1], int(post["id"].split("/")[2])))
@@ -48,19 +52,25 @@ def posts_and_queries(args):
     return train, [test[i] for i in np.random.default_rng(0).permutation(len(test))[: args.queries]]
 
 
-def report(name, rankings, queries, people, seconds=None):
+def report(name, rankings, queries, people):
     """A name that is not given ranks in the middle of those left out."""
+    rankings = [list(names[:DEPTH]) for names in rankings]
     ranks = np.array(
         [
             names.index(query["name"]) + 1 if query["name"] in names else (len(names) + people) / 2
             for names, query in zip(rankings, queries, strict=True)
         ]
     )
-    time = f"{1000 * seconds / len(queries):.1f} ms" if seconds else ""
-    row(name, f"{np.median(ranks):g}", float(np.mean(1 / ranks)), time)
+    row(name, f"{np.median(ranks):g}", float(np.mean(1 / ranks)))
 
 
-def peers(train, queries):
+def ours(docs, asked, people):
+    for mode in ("hybrid", "keyword", "concept"):
+        found = (et.experts(docs, text, "name", min(people, DEPTH), mode=mode) for text in asked)
+        yield mode, [[expert.name for expert in experts] for experts in found]
+
+
+def peers(train, asked):
     """Each person's posts joined into one text, as in the Bellcore Advisor."""
     import bm25s
     import Stemmer
@@ -72,7 +82,6 @@ def peers(train, queries):
     for post in train:
         joined.setdefault(post["name"], []).append(post["text"])
     names, texts = np.array(list(joined)), ["\n".join(own) for own in joined.values()]
-    asked = [query["text"] for query in queries]
     quiet = {"show_progress": False}
     words = {"stemmer": Stemmer.Stemmer("english"), "return_ids": False, **quiet}
     bm25 = bm25s.BM25()
@@ -87,22 +96,17 @@ def peers(train, queries):
 
 
 def main():
-    args = arguments(__doc__, held_out=False, queries=600, by="authors")
+    args = arguments(__doc__, held_out=False, queries=1500, by="authors")
     train, queries = posts_and_queries(args)
     people = len({post["name"] for post in train})
     print(f"{len(train)} posts, {people} names, {len(queries)} queries")
-    row("ranking", "median rank", "MRR", "a query")
-    with tempfile.TemporaryDirectory() as folder, et.Collection.build(folder, train) as docs:
-        for mode in ("hybrid", "keyword", "concept"):
-
-            def rank(query, mode=mode):
-                found = et.experts(docs, query["text"], "name", people, evidence=0, mode=mode)
-                return [expert.name for expert in found]
-
-            seconds, rankings = timed(lambda rank=rank: [*map(rank, queries)])
-            report(mode, rankings, queries, people, seconds)
-    for name, rankings in peers(train, queries):
-        report(name, rankings.tolist(), queries, people)
+    posts = [{name: post[name] for name in ("id", "text", "name")} for post in train]
+    with tempfile.TemporaryDirectory() as folder, et.Collection.build(folder, posts) as docs:
+        for part in ("text", "subject"):
+            row(f"by the post's {part}", "median rank", "MRR")
+            asked = [query[part] for query in queries]
+            for name, rankings in chain(ours(docs, asked, people), peers(train, asked)):
+                report(name, rankings, queries, people)
 
 
 if __name__ == "__main__":

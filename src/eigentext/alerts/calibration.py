@@ -6,8 +6,8 @@ from eigentext.core.arrays import Array
 
 LOWEST = 0.1  # unrelated texts reach this by chance
 _TOP = 10
-_TOWARD_TOP = 0.4
-_TOWARD_EXAMPLES = 0.65
+_TOWARD_TOP = 0.45
+_TOWARD_EXAMPLES = 0.8
 _FEW = 10  # judgments; this many weigh as much as the first estimate
 
 

@@ -5,13 +5,16 @@ import sys
 from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import chain, count
+from itertools import chain
 from pathlib import Path
 from typing import Any, cast
+
+import numpy as np
 
 from eigentext.alerts.profile import BATCH_CHARACTERS
 from eigentext.alerts.profiles import Profiles, Sieve
 from eigentext.alerts.repeats import REMEMBERED, find_repeats
+from eigentext.core.arrays import Array
 from eigentext.core.batches import batches_by_size
 from eigentext.core.options import parse
 from eigentext.document import Document, indexed_text
@@ -28,17 +31,12 @@ _READ_BYTES = 1 << 22
 
 @dataclass(slots=True)
 class Match:
-    """A document that reaches a profile's threshold.
-
-    Attributes:
-        repeats: The id of an earlier match for this profile that it nearly duplicates.
-    """
+    """A document that reaches a profile's threshold."""
 
     profile: str
     id: str
     score: float
     title: str
-    repeats: str | None = None
 
 
 class Filter:
@@ -62,11 +60,12 @@ class Filter:
         self._sieve: Sieve = profiles.sieve(names)
         if not self._sieve.profiles:
             raise InputError("There are no profiles. Make one with `eigentext profile NAME WORDS`.")
+        self._names = np.array([profile.name for profile in self._sieve.profiles], object)
         self._thresholds = self._sieve.thresholds
         if threshold is not None:
             self._thresholds[:] = threshold or -float("inf")
         self._holds_back = not repeats and threshold != 0
-        self._earlier: deque[tuple[str, str, list[str]]] = deque(maxlen=REMEMBERED)
+        self._earlier: deque[tuple[str, list[str]]] = deque(maxlen=REMEMBERED)
         self.read = self.matched = self.held_back = 0
 
     def run(self, source: Source, **reading: Any) -> Iterator[Match]:
@@ -87,38 +86,28 @@ class Filter:
     def matches(self, documents: Sequence[Document]) -> list[Match]:
         texts = [indexed_text(document.title, document.text) for document in documents]
         rows, places, scores = self._sieve.scorer.matches(texts, self._thresholds)
-        names, numbers = [profile.name for profile in self._sieve.profiles], rows.tolist()
-        found = [
-            Match(names[place], documents[row].id, score, documents[row].title)
-            for row, place, score in zip(
-                numbers, places.tolist(), scores.clip(0).tolist(), strict=True
-            )
-        ]
-        if found and self._holds_back:
-            found = self._without_repeats(found, numbers, texts)
+        names = self._names[places]
+        if len(rows) and self._holds_back:
+            new = self._are_new(texts, rows, names)
+            self.held_back += len(rows) - int(new.sum())
+            rows, names, scores = rows[new], names[new], scores[new]
+        ids = np.array([document.id for document in documents], object)[rows]
+        titles = np.array([document.title for document in documents], object)[rows]
         self.read += len(documents)
-        self.matched += len(found)
-        return found
+        self.matched += len(rows)
+        return list(map(Match, names, ids, scores.clip(0).tolist(), titles))
 
-    def _without_repeats(
-        self, found: list[Match], rows: list[int], texts: list[str]
-    ) -> list[Match]:
-        places = dict(zip(dict.fromkeys(rows), count(len(self._earlier))))
-        repeats = find_repeats(
-            [text for _, text, _ in self._earlier] + [texts[row] for row in places],
-            [(name, id, i) for i, (id, _, names) in enumerate(self._earlier) for name in names],
-            [
-                (match.profile, match.id, places[row])
-                for match, row in zip(found, rows, strict=True)
-            ],
-        )
-        self.held_back += len(repeats)
-        reported: dict[int, tuple[str, str, list[str]]] = {}
-        for number, (match, row) in enumerate(zip(found, rows, strict=True)):
-            if number not in repeats:
-                reported.setdefault(row, (match.id, texts[row], []))[2].append(match.profile)
-        self._earlier.extend(reported.values())
-        return [match for number, match in enumerate(found) if number not in repeats]
+    def _are_new(self, texts: list[str], rows: Array, names: Array) -> Array:
+        """A mask of the matches that repeat no earlier one."""
+        matching, starts = np.unique(rows, return_index=True)
+        own = zip(matching.tolist(), np.split(names, starts[1:]), strict=True)
+        reported = [*self._earlier, *((texts[row], found.tolist()) for row, found in own)]
+        new, first = np.ones(len(rows), bool), len(self._earlier)
+        for place, name in find_repeats(*zip(*reported, strict=True)):
+            if place >= first:
+                new[starts[place - first] + reported[place][1].index(name)] = False
+        self._earlier.extend(reported[first:])
+        return new
 
 
 def _size(document: Document) -> int:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from functools import partial
-from itertools import starmap
+from itertools import groupby, starmap
 from typing import Any, Literal, NamedTuple
 
 import orjson
@@ -100,29 +100,25 @@ class Inbox:
     def prepare(self, found: Sequence[Found]) -> Callable[[], None]:
         """Get ready to record these in a coming commit."""
         known = self._alerts.to_dict()
-        sent = [(id, r) for id, r in known.items() if not r["repeats"]][::-1]
-        latest = list(dict.fromkeys(record["document"] for _, record in sent))[:REMEMBERED]
+        sent: dict[str, dict[str, str]] = {}  # by document, the id of each profile's alert
+        for id, record in known.items():
+            if not record["repeats"]:
+                sent.setdefault(record["document"], {})[record["profile"]] = id
         with self.docs.store.reading() as catalogue:
-            old_texts = texts_by_id(catalogue, latest)
-        by_id = {_alert_id(self.user, *match[:3]): match for match in found}
-        new = {id: match for id, match in by_id.items() if id not in known}
-        texts = dict.fromkeys([*old_texts.values(), *(text for _, _, text, _ in new.values())])
-        places = {text: place for place, text in enumerate(texts)}
-        repeats = find_repeats(
-            list(places),
-            [
-                (record["profile"], id, places[old_texts[record["document"]]])
-                for id, record in reversed(sent)
-                if record["document"] in old_texts
-            ],
-            [(profile, id, places[text]) for id, (profile, _, text, _) in new.items()],
-        )
-        time = datetime.now(UTC).isoformat(timespec="seconds")
-        records: dict[str, Any] = {
-            id: {"profile": profile, "document": document, "score": score, "time": time}
-            | {"repeats": repeats.get(number)}
-            for number, (id, (profile, document, _, score)) in enumerate(new.items())
-        }
+            texts = texts_by_id(catalogue, list(sent)[-REMEMBERED:])
+        reported = [(texts[document], own) for document, own in sent.items() if document in texts]
+        time, records = datetime.now(UTC).isoformat(timespec="seconds"), {}
+        for (document, text), matches in groupby(found, lambda match: (match.document, match.text)):
+            reported.append((text, {}))
+            for profile, _, _, score in matches:
+                if (id := _alert_id(self.user, profile, document, text)) not in known:
+                    reported[-1][1][profile] = id
+                    about = {"profile": profile, "document": document}
+                    records[id] = {**about, "score": score, "time": time, "repeats": None}
+        repeats = find_repeats([text for text, _ in reported], [[*ids] for _, ids in reported])
+        for (place, profile), earlier in repeats.items():
+            if (id := reported[place][1][profile]) in records:
+                records[id]["repeats"] = reported[earlier][1][profile]
         return partial(self._record, records)
 
     def _record(self, records: dict[str, Any]) -> None:

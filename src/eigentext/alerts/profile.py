@@ -25,8 +25,11 @@ T = TypeVar("T")
 BATCH_CHARACTERS = 30_000_000  # of a stream, scored at once
 _EXAMPLE_TERMS = 20
 _MOST_TERMS = 100  # of a long description
-_AGAINST = 0.5  # Rocchio's weight for counterexamples, against 1 for examples
-_BLOCK_SCORES = 1 << 18  # a block of this many stays in the cache while it is worked on
+_AGAINST = 0.25  # how far below 0 a counterexample should score, where an example should score 1
+_PENALTY = 0.05  # of the ridge regression, for each text
+_FEW_DIMS = 24
+_BROAD_GAIN = 1.6  # of the first third of the dimensions
+_BLOCK_SCORES = 1 << 20
 
 
 @dataclass(frozen=True)
@@ -46,14 +49,21 @@ class Folded:
     @classmethod
     def of(cls, space: Space, texts: Iterable[str]) -> "Folded":
         counts = count_terms(texts, space.settings)
-        rows, weights = space.model.terms.find_all(counts.terms), space.model.weights
+        rows, weights = space.rows_of(counts.terms), space.model.weights
         term_weights = np.where(rows >= 0, weights[rows], weights.max())
         matrix = weigh(counts.matrix, space.settings.local_weight, term_weights).matrix
-        known = matrix.map(lambda shard: shard.renumbered(rows), len(weights))
-        vectors = times(known, space.term_vectors)
-        squares = known.map(lambda shard: shard._replace(values=shard.values**2)).row_sums()
-        vectors *= (np.sqrt(squares) * reciprocal(row_norms(vectors)))[:, None]
-        return cls(counts.terms, matrix, vectors)
+        gains = _gains(space.dims)
+
+        def project(shard: Shard) -> Vectors:
+            known = shard.renumbered(rows)
+            vectors = times(SparseMatrix([known], len(weights)), space.term_vectors)
+            vectors *= gains
+            lengths = np.sqrt(known.row_sums(known.values**2))
+            vectors *= (lengths * reciprocal(row_norms(vectors)))[:, None]
+            return vectors
+
+        blocks = [np.zeros((0, space.dims), np.float32), *ordered_map(project, matrix.shards)]
+        return cls(counts.terms, matrix, np.concatenate(blocks))
 
     def entries(self, row: int) -> tuple[Array, Array]:
         number = int(self.matrix.first_rows.searchsorted(row, side="right")) - 1
@@ -82,7 +92,7 @@ class Scorer:
         with use_threads():
             folded = Folded.of(space, rows)
         parts = [
-            _rocchio(space, folded, rows[words], [rows[t] for t, _ in own], [w for _, w in own])
+            _weights_of(space, folded, rows[words], [rows[t] for t, _ in own], [w for _, w in own])
             for words, own in interests
         ]
         self._directions = np.zeros((space.dims, len(parts)), np.float32)
@@ -195,32 +205,57 @@ def passages_of(texts: Iterable[str]) -> tuple[Array, list[str]]:
     return np.repeat(np.arange(len(counts)), counts), pieces
 
 
-def _rocchio(
+def _weights_of(
     space: Space, folded: Folded, words: int, rows: list[int], signed: list[float]
 ) -> tuple[Vectors, Array, Array]:
     """An interest's direction, and its terms with their weights, scaled to score at most 1."""
-    direction = folded.vectors[words].copy()
+    # Dimensions that many texts share tell less about one interest.
+    damping = reciprocal(space.term_scales)
+    direction = unit_length(folded.vectors[words] * damping) * row_norms(folded.vectors[words])
     columns, values = _strongest(*folded.entries(words), _MOST_TERMS)
-    weights = np.array(signed, np.float32)
-    # Examples count in full from a weight of 1, and counterexamples once they are as many.
-    total = max(float(weights[weights > 0].sum()), 1)
-    weights /= np.where(weights > 0, total, max(-weights[weights < 0].sum(), total) / _AGAINST)
     if rows:
-        strength = float(weights[weights > 0].sum())
-        # The first dimensions are common to all texts, and would dominate a mean.
-        mean = weights @ folded.vectors[rows]
-        length = float(np.abs(weights) @ row_norms(folded.vectors[rows]))
-        direction += unit_length(mean * reciprocal(space.term_scales)) * min(length, 1)
+        weights, vectors = np.array(signed), folded.vectors[rows]
+        strength = min(weights[weights > 0].sum(), 1) or _AGAINST * bool(len(columns))
+        shares = _ridge(unit_length(vectors), weights)
+        direction += strength * unit_length(shares @ vectors * damping) * row_norms(vectors).max()
         entries = [folded.entries(row) for row in rows]
-        shares = np.repeat(weights, [len(own) for own, _ in entries])
+        shares = np.repeat(shares, [len(own) for own, _ in entries])
         terms, places = np.unique(np.concatenate([own for own, _ in entries]), return_inverse=True)
         sums = np.bincount(places, shares * np.concatenate([own for _, own in entries]), len(terms))
-        spread = np.bincount(places, np.maximum(shares, 0), len(terms))
-        terms, sums = _strongest(terms, sums * spread, _EXAMPLE_TERMS)
+        terms, sums = _strongest(terms, sums, _EXAMPLE_TERMS)
         columns, places = np.unique(np.r_[columns, terms], return_inverse=True)
         values = np.bincount(places, np.r_[values, strength * sums], len(columns))
     scale = float(row_norms(direction) + row_norms(values)) or 1
     return direction / scale, columns, values / scale
+
+
+def _ridge(vectors: Vectors, weights: Array) -> Array:
+    """Each text's share in the direction that comes nearest to scoring them as they were judged.
+
+    Unlike in a mean, five examples on one story do not outvote five on different ones.
+    """
+    roots, targets = np.sqrt(np.abs(weights)), np.where(weights > 0, 1, -_AGAINST)
+    rows, targets = vectors * roots[:, None], targets * roots
+    penalty = max(len(rows), 10) * _PENALTY
+    if len(rows) <= rows.shape[1]:
+        shares: Array = np.linalg.solve(rows @ rows.T + penalty * np.eye(len(rows)), targets)
+    else:
+        fit = np.linalg.solve(rows.T @ rows + penalty * np.eye(rows.shape[1]), targets @ rows)
+        shares = (targets - rows @ fit) / penalty
+    shares *= roots
+    return shares
+
+
+def _gains(dims: int) -> Vectors:
+    """What each dimension counts for in a cosine. An interest is broader than one text.
+
+    The very first tells only how ordinary a text is, and is left out of all but a tiny space.
+    """
+    gains = np.ones(dims, np.float32)
+    if dims >= _FEW_DIMS:
+        gains[: dims // 3] = _BROAD_GAIN
+        gains[0] = 0
+    return gains
 
 
 def _strongest(columns: Array, values: Array, count: int) -> tuple[Array, Array]:

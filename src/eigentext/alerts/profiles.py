@@ -1,6 +1,7 @@
 """One user's saved profiles: defining them, refining them, and keeping them calibrated."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any, Literal
 
@@ -16,7 +17,7 @@ from eigentext.core.arrays import Array
 from eigentext.core.options import check_share, did_you_mean
 from eigentext.core.parallel import slices
 from eigentext.document import indexed_text
-from eigentext.errors import InputError, NotFoundError, some_of, warn
+from eigentext.errors import InputError, NotFoundError, StorageError, some_of, warn
 from eigentext.prepare.passages import LONGEST_WHOLE
 from eigentext.readers.judged import read_queries
 from eigentext.readers.tables import TableSource
@@ -203,7 +204,8 @@ class Profiles:
                 own = stale[part]
                 found = _calibrate(space, sample, [(definitions[n], interests[n]) for n in own])
                 known |= {n: {**new, "basis": bases[n]} for n, new in zip(own, found, strict=True)}
-            self._calibrations.set_many({name: known[name] for name in stale})
+            with suppress(StorageError):  # on a read-only disk they are worked out each time
+                self._calibrations.set_many({name: known[name] for name in stale})
         profiles = [
             SavedProfile(
                 name,

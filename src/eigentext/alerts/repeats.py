@@ -1,25 +1,28 @@
 """Holding back what a profile has in effect reported already."""
 
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Sequence
+
+import numpy as np
 
 from eigentext.prepare.duplicates import find_originals
 
 REMEMBERED = 5000  # documents that were reported, the latest
-Report = tuple[Hashable, str, int]  # a profile, what to call the report, and its text's place
 
 
 def find_repeats(
-    texts: Sequence[str], earlier: Sequence[Report], new: Sequence[Report]
-) -> Mapping[int, str]:
-    """For each of `new` whose profile has had a near-duplicate, by place, that earlier report."""
-    originals = find_originals(texts).rows.tolist()
-    first: dict[tuple[Hashable, int], str] = {}
-    for profile, name, place in earlier:
-        first.setdefault((profile, originals[place]), name)
+    texts: Sequence[str], profiles: Sequence[Sequence[str]]
+) -> dict[tuple[int, str], int]:
+    """For each (text, profile) where the profile has had a near-duplicate, that earlier text.
+
+    Args:
+        texts: In the order in which they came.
+        profiles: Those that each text matched.
+    """
+    originals = find_originals(texts).rows
+    first: dict[tuple[int, str], int] = {}
     repeats = {}
-    for number, (profile, name, place) in enumerate(new):
-        if (key := (profile, originals[place])) in first:
-            repeats[number] = first[key]
-        else:
-            first[key] = name
+    for place in np.flatnonzero(np.bincount(originals)[originals] > 1).tolist():
+        for profile in profiles[place]:
+            if (earlier := first.setdefault((originals.item(place), profile), place)) != place:
+                repeats[place, profile] = earlier
     return repeats

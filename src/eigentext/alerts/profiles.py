@@ -142,7 +142,7 @@ class Profiles:
 
     def save_topics(self, source: TableSource) -> list[SavedProfile]:
         """Make a profile of each topic in a TREC file, or of each row in a table of queries."""
-        return self.save_many(read_queries(source))
+        return self.save_many(read_queries(source, described=True))
 
     def delete(self, name: str) -> None:
         """Its alerts stay."""

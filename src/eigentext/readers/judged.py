@@ -17,8 +17,11 @@ _GRADES = ("score", "relevance", "rel", "grade", "relevant", "judgment", "label"
 _GRADE_WORDS = {"yes": 1, "true": 1, "relevant": 1, "no": 0, "false": 0, "not relevant": 0}
 
 
-def read_queries(source: TableSource) -> dict[str, str]:
-    """Each query's text by its id. Queries without ids are numbered from 1."""
+def read_queries(source: TableSource, described: bool = False) -> dict[str, str]:
+    """Each query's text by its id. Queries without ids are numbered from 1.
+
+    With `described`, a TREC topic gives its description as well as its title.
+    """
     names, headerless = (*_QUERY_IDS, *_QUERY_TEXTS), ("column 1", "column 2")
     if not isinstance(source, str | PathLike):
         return _queries_of(read_table(source))
@@ -28,7 +31,7 @@ def read_queries(source: TableSource) -> dict[str, str]:
         records = smart_records(decode(loaded.data).split("\n"))
         pairs = [(id, f"{parts.get('T', '')} {parts.get('W', '')}") for id, parts in records]
     elif start.startswith("<") and TOPICS_START.search(start):
-        pairs = list(trec_topics(decode(loaded.data)))
+        pairs = list(trec_topics(decode(loaded.data), described))
     else:
         return _queries_of(parse_table(loaded, names, headerless))
     return _by_id(loaded.name, ((_unpadded(id), " ".join(text.split())) for id, text in pairs))

@@ -72,8 +72,11 @@ def read_trec(stream: BinaryIO, part: Part) -> Iterator[Found]:
             yield part.document(text, id=id, title=title, date=date, author=author)
 
 
-def trec_topics(text: str) -> Iterator[tuple[str, str]]:
-    """The number and query of each topic: its title or, if it has none, its description."""
+def trec_topics(text: str, described: bool = False) -> Iterator[tuple[str, str]]:
+    """The number and query of each topic: its title or, if it has none, its description.
+
+    With `described` it is both. The narrative is left out, since it also tells what is not wanted.
+    """
     topics: list[dict[str, str]] = []
     for closing, name, attributes, content in _tags(text):
         if name in ("top", "topic") and not closing:
@@ -82,8 +85,8 @@ def trec_topics(text: str) -> Iterator[tuple[str, str]]:
         elif topics and not closing:
             topics[-1][name] = " ".join(_TOPIC_LABEL.sub("", html.unescape(content)).split())
     for topic in topics:
-        wordings = map(topic.get, ("title", "query", "desc", "description"))
-        yield topic.get("num", ""), next(filter(None, wordings), "")
+        wordings = filter(None, map(topic.get, ("title", "query", "desc", "description")))
+        yield topic.get("num", ""), " ".join(wordings) if described else next(wordings, "")
 
 
 def _tags(text: str) -> Iterator[tuple[bool, str, str, str]]:

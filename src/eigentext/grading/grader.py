@@ -176,11 +176,16 @@ class Grader:
         self._base = mean + self._stretch * _MEAN_VARIANCE * self._weights.sum()
         self._held_out = mean + self._stretch * held_out
 
-    def _held_low(self, values: Array) -> Array:
-        """Cap marks at the lowest third of the scale and the lowest quarter of graded essays."""
+    def _held_low(self, values: Array, flags: list[list[Flag]]) -> Array:
+        """Cap marks at the lowest third of the scale and the lowest quarter of graded essays.
+
+        Where all flags are mild, the cap is the median mark.
+        """
         lowest, span = self._scale.lowest, self._scale.highest - self._scale.lowest
         ceiling = min(np.quantile(self._values, 0.25, method="lower"), lowest + span / 3)
-        return self._scale.rounded(np.minimum(values, ceiling))
+        median = np.quantile(self._values, 0.5, method="lower")
+        are_mild = [all(flag.is_mild for flag in own) for own in flags]
+        return self._scale.rounded(np.minimum(values, np.where(are_mild, median, ceiling)))
 
     def _explained(
         self,
@@ -193,7 +198,7 @@ class Grader:
     ) -> list[Grade]:
         scale = self._scale
         values = np.where(sizes > 0, values, scale.lowest)
-        plain, held = scale.marks(scale.rounded(values)), scale.marks(self._held_low(values))
+        plain, held = scale.marks(scale.rounded(values)), scale.marks(self._held_low(values, flags))
         teacher = scale.marks(self._values)
         grades = []
         for row, id in enumerate(ids):
@@ -209,7 +214,7 @@ class Grader:
                 "most like " + ", ".join(f"{near.id} ({shown(near.score)})" for near in nearest),
             )
             score = held[row] if flags[row] and self._hold_flagged else plain[row]
-            kinds: list[str] = [flag.kind for flag in flags[row]]
+            kinds: list[str] = list(dict.fromkeys(flag.kind for flag in flags[row]))
             grades.append(Grade(id, score, plain[row], kinds, nearest, reason))
         return grades
 

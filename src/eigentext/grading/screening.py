@@ -32,6 +32,7 @@ _FLOORS = {
     "listed": 0.25,
     "jumbled": 0.75,
     "strayed": 0.15,
+    "far strayed": 0.15,
     "off-topic": 0.4,
     "coreless": 0.8,
     "copied": 0.5,
@@ -42,6 +43,7 @@ _FLOORS = {
 class Flag:
     kind: Kind
     detail: str
+    is_mild: bool = False
 
 
 class Screen:
@@ -65,7 +67,7 @@ class Screen:
         self._usual_order = float(np.median(order))
         self._uses = Tally(graded.terms[graded.terms > 0])
         self._usual_core = self.has_topic * float(np.median(self._core(graded)))
-        self._deepest_stray = max(_SHALLOWEST_STRAY, _far_out(self._strays(graded, 1)[0]))
+        self._deepest_stray = _far_out(self._strays(graded, 1)[0])
         shares = self._shares(graded, 1, order)
         shares["copied"] = self._copied(graded, np.zeros(len(graded), bool), 1)[0]
         self._limits = {name: max(_FLOORS[name], _far_out(shares[name])) for name in shares}
@@ -76,7 +78,8 @@ class Screen:
     def flags(self, essays: Prose, ids: Sequence[str], are_graded: bool) -> list[list[Flag]]:
         own = int(are_graded)  # what each essay has itself added to the tallies
         shares = self._shares(essays, own, self._order(essays, own))
-        is_padded = (shares["strayed"] > self._limits["strayed"]) & (shares["strayed"] < _MOSTLY)
+        strayed = shares["far strayed"]
+        is_padded = (strayed > self._limits["far strayed"]) & (strayed < _MOSTLY)
         for test in ("off-topic", "coreless"):
             shares[test] *= ~is_padded
         flags: list[list[Flag]] = [[] for _ in ids]
@@ -84,7 +87,9 @@ class Screen:
         def flag(test: str, kind: Kind, detail: str) -> None:
             for row in np.flatnonzero(shares[test] > self._limits[test]):
                 if not any(found.kind in (kind, "empty", "off-topic") for found in flags[row]):
-                    flags[row].append(Flag(kind, detail.format(shares[test][row])))
+                    flags[row].append(
+                        Flag(kind, detail.format(shares[test][row]), test == "strayed")
+                    )
 
         for row in np.flatnonzero(essays.sizes == 0):
             flags[row].append(Flag("empty", "it has no words"))
@@ -93,9 +98,12 @@ class Screen:
         flag("jumbled", "keywords", "its words are not in the order of sentences")
         flag("off-topic", "off-topic", "it has few of the words that the graded essays share")
         flag("coreless", "off-topic", "it hardly uses the key words of the graded essays")
-        flag("strayed", "padded", "{:.0%} of it strays from the topic")
+        flag("far strayed", "padded", "{:.0%} of it strays from the topic")
+        flag(
+            "strayed", "padded", "{:.0%} of it may stray from the topic"
+        )  # good essays digress too
         for row in np.flatnonzero(essays.sizes > 2 * self._graded.sizes.max() + _SHORTEST_PADDING):
-            if not flags[row]:
+            if all(found.is_mild for found in flags[row]):
                 flags[row].append(Flag("padded", "it is over twice as long as any graded essay"))
         # An essay is not blamed for another that took it and padded it.
         is_sound = np.array([not found and not are_graded for found in flags], bool)
@@ -114,11 +122,14 @@ class Screen:
         off_topic = (expected - essays.total(topical)) * reciprocal(expected + doubt)
         # Some writers merely avoid the obvious word, so the others must be a little unusual too.
         can_lack_core = (essays.sizes >= _SHORTEST_WITH_CORE) & (off_topic > 0.15)
+        lengths = essays.sizes / max(np.median(self._graded.sizes), 1)
+        deepest = self._deepest_stray * np.sqrt(lengths.clip(1))
         return {
             "repeated": essays.share(essays.repeats(_RUN)),
             "listed": _share_in_windows(essays, essays.terms == 0, _LIST_WINDOW, 1.5),
             "jumbled": can_be_jumbled * (1 - order / max(self._usual_order, 0.05)),
-            "strayed": strayed * (depths > self._deepest_stray),
+            "strayed": strayed * (depths > deepest.clip(_SHALLOWEST_STRAY)),
+            "far strayed": strayed * (depths > (2 * deepest).clip(_SHALLOWEST_STRAY)),
             "coreless": can_lack_core * (1 - self._core(essays) / (self._usual_core or 1)),
             "off-topic": off_topic,
         }

@@ -120,7 +120,7 @@ def meanings(
         held = (row_norms(vectors) * scales / np.maximum(space.weigh(counts).scales, 1e-30)) ** 2
         shares = held / (held + min(float(values @ values) / max(model.texts, 1), 1))
         # Late dimensions fit single texts, which the exact part does better. Themes come early.
-        vectors *= values / max(values[0], 1e-30)
+        vectors *= np.minimum(values / values[:2].min(), 1)
     # That two short texts share no word says little, so the shorter, the more the space decides.
     shares += (1 - shares) * 2 / (np.maximum(sizes, 1) + 1)
     latent = unit_length(vectors) * np.sqrt(shares, dtype=np.float32)[:, None]

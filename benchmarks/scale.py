@@ -138,7 +138,7 @@ if __name__ == "__main__":
         if options.cluster:
             from scale_cluster import report
 
-            report(generated(BASE), scratch)
+            report(generated(BASE), generated(20_000), scratch)
         if options.gpu:
             from scale_gpu import report
 

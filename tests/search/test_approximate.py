@@ -7,7 +7,7 @@ from corpora import topic_word, topical_texts
 import eigentext as et
 from eigentext.core import arrayfile
 from eigentext.errors import StorageError
-from eigentext.search import scan
+from eigentext.search import bm25, scan
 from eigentext.store import approximate
 
 TOPICS = 60
@@ -99,6 +99,18 @@ def test_examples_and_negated_words_are_left_out(docs, lookups):
 
 def test_a_filter_that_nothing_passes_finds_nothing(docs):
     assert not docs.search(QUERIES[0], where="lot=99")
+
+
+def test_compiled_keyword_scores_are_the_same(docs, monkeypatch):
+    def scores():
+        return [(hit.id, hit.score) for hit in docs.search(RECORDS[3]["text"], 50, mode="keyword")]
+
+    docs.add([{**RECORDS[3], "id": "again"}])
+    docs.remove("63")
+    plain = scores()
+    monkeypatch.setattr(bm25, "_FEWEST_TO_COMPILE", 0)
+    monkeypatch.delattr(bm25, "_add_gains")
+    assert scores() == plain
 
 
 def test_a_batch_gives_what_single_searches_give(docs):

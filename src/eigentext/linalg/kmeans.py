@@ -116,7 +116,7 @@ def lloyd(vectors: Vectors, centres: Vectors, rounds: int) -> Partition:
         directions = unit_length(centres).T
 
         def assign(block: slice, directions: Vectors = directions) -> tuple[Vectors, int]:
-            best = (dot_products(vectors[block], directions.T)).argmax(axis=1)
+            best = dot_products(vectors[block], directions.T).argmax(axis=1)
             moved = np.flatnonzero(best != labels[block])
             changes = np.zeros((directions.shape[1] + 1, len(moved)), np.float32)
             changes[labels[block][moved], np.arange(len(moved))] = -1

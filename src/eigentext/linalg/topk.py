@@ -16,11 +16,13 @@ def top_k(scores: Array, k: int, above: float | None = None) -> Array:
         return np.zeros(0, np.intp)
     # The k-th best of a sample is a floor that spares partitioning the whole array.
     sample = scores[::_SAMPLE_STEP] if len(scores) > 8 * _SAMPLE_STEP * k else scores
-    floor = np.partition(sample, -k)[-k]
-    better = np.flatnonzero(scores > (floor if above is None else max(floor, above)))
+    if above is not None:
+        sample = sample.take(np.flatnonzero(sample > above))  # many equal scores partition slowly
+    floor = above if above is not None and len(sample) < k else np.partition(sample, -k)[-k]
+    better = np.flatnonzero(scores > floor)
     if len(better) > k:
         return better[top_k(scores[better], k)]
     better = better[np.argsort(-scores[better], kind="stable")]
-    if above is not None and floor <= above:
+    if floor is above:
         return better
     return np.concatenate([better, np.flatnonzero(scores == floor)[: k - len(better)]])

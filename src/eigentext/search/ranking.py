@@ -20,7 +20,7 @@ from eigentext.space.space import ROUNDING
 _SPARE = 32  # passages rescored beyond those wanted, since the first pass is rough
 _DEEPEST_APPROXIMATE = 2000
 _NEAR_PER_HIT = 2
-_MATCHES_PER_HIT = 16
+_MATCHES_PER_HIT = 12
 _BARE_MATCH = 1e-9  # the score of a Boolean match that has no wanted word, as for NOT alone
 
 

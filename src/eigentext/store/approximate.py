@@ -7,7 +7,7 @@ with trial queries. The index lies within the segment's file, where faiss reads 
 
 import math
 from collections.abc import Iterable, Iterator, Mapping
-from functools import cached_property, partial
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -22,16 +22,15 @@ from eigentext.linalg.products import times
 
 FEWEST_PASSAGES = 150_000  # a scan of fewer takes a few milliseconds
 _MOST_CELLS = 2048  # finding each passage's cell must stay a small part of the build
-_SAMPLED_PER_CELL = 32
+_SAMPLED_PER_CELL = 24
 _ROUNDS = 4  # of k-means
-_TRIALS = 256
+_TRIALS = 384
 _TRIAL_TERMS = 2, 4, 8, 32
 _TRIAL_HITS = 10
-_RECALL = 0.985
+_RECALL = 0.97
 _LEAST_READ = 5000  # passages
 _READ_PER_HIT = 20
 _NEAREST_CELLS = 3
-_MOST_WIDENED = 8
 _PART_ROWS = 1 << 19  # a part is built in memory
 _CHUNK_ROWS = 1024
 _LANES = 16  # faiss is many times slower unless the dimensions are a multiple of this
@@ -79,10 +78,11 @@ class ApproximateIndex:
         """`sizes` counts each cell's allowed passages."""
         cells = np.argsort(self._centres @ -direction).astype(np.int64)
         share, nearest = sizes.sum() / len(self._cells), cells[:_NEAREST_CELLS]
-        reach = max(self._reach * math.sqrt(share), _LEAST_READ, _READ_PER_HIT * count)
+        # The best of fewer passages lie further out, so a filter saves less than its share.
+        reach = max(self._reach * share**0.75, _LEAST_READ, _READ_PER_HIT * count)
         # Where a filter hides the query's own subject, the best of the rest are widely scattered.
         expected = share * self._cell_sizes(None, b"")[nearest].sum()
-        reach *= min(max((expected / max(sizes[nearest].sum(), 1)) ** 2, 1), _MOST_WIDENED)
+        reach *= max(expected / max(sizes[nearest].sum(), 1), 1) ** 2
         cells = cells[sizes[cells] > 0]
         return cells[: np.cumsum(sizes[cells]).searchsorted(reach) + 1]
 
@@ -114,12 +114,16 @@ class Builder:
     """Give it the vectors in order, and then read its `arrays`."""
 
     def __init__(self, weighted: SparseMatrix, term_vectors: Vectors) -> None:
+        from eigentext.linalg.kmeans import lloyd
+
         rng, self._height = np.random.default_rng(0), weighted.height
-        cells = min(math.isqrt(self._height), _MOST_CELLS)
+        cells = min(2 * math.isqrt(self._height), _MOST_CELLS)
         sample = weighted.select_rows(rng.permutation(self._height) < cells * _SAMPLED_PER_CELL)
         with in_private():  # too little to send to a cluster
-            self._centres = _k_means(unit_length(times(sample, term_vectors)), cells, rng)
+            units = unit_length(times(sample, term_vectors))
             self._trials = unit_length(times(_trial_queries(sample, rng), term_vectors))
+        seeds = units[rng.permutation(len(units))[:cells]]
+        self._centres = unit_length(lloyd(units, seeds, _ROUNDS).sums)
         self._cells: list[Array] = []
         self._best: list[tuple[Array, Array]] = []
         self._added = 0
@@ -161,7 +165,8 @@ class Builder:
     def _place(self, vectors: Vectors) -> tuple[Vectors, Array, tuple[Array, Array]]:
         """The units for faiss, their cells, and the cosine and cell of each trial's best."""
         units = unit_length(vectors)
-        cells, cosines = _nearest_cells(self._centres, units), self._trials @ units.T
+        cells = (units @ self._centres.T).argmax(axis=1).astype(np.int64)
+        cosines = self._trials @ units.T
         return _padded(units), cells, (cosines.max(axis=1), cells[cosines.argmax(axis=1)])
 
     def _new_part(self) -> Any:
@@ -201,21 +206,6 @@ def _trial_queries(sample: SparseMatrix, rng: np.random.Generator) -> SparseMatr
         return Shard(offsets_of(sizes), shard.columns[entries], shard.values[entries])
 
     return SparseMatrix(map(shortened, chosen.shards), sample.width)
-
-
-def _k_means(units: Vectors, count: int, rng: np.random.Generator) -> Vectors:
-    centres: Vectors = units[rng.permutation(len(units))[:count]]
-    for _ in range(_ROUNDS):
-        chunks = (units[rows] for rows in slices(len(units), _CHUNK_ROWS))
-        cells = np.concatenate(list(ordered_map(partial(_nearest_cells, centres), chunks)))
-        for cell in np.unique(cells):
-            centres[cell] = unit_length(units[cells == cell].sum(axis=0))
-    return centres
-
-
-def _nearest_cells(centres: Vectors, units: Vectors) -> Array:
-    cells: Array = (units @ centres.T).argmax(axis=1).astype(np.int64)
-    return cells
 
 
 def _padded(rows: Vectors) -> Vectors:

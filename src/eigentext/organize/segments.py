@@ -14,7 +14,7 @@ from eigentext.core.parallel import use_threads
 from eigentext.document import PAGE_BREAK
 from eigentext.linalg.topk import top_k
 from eigentext.organize.selection import select
-from eigentext.prepare.topics import segment
+from eigentext.prepare.topics import paragraph_marks, segment
 from eigentext.search.filters import Where
 from eigentext.space.space import Space
 from eigentext.space.weighting import idf
@@ -75,7 +75,8 @@ def segments_of(
     if not spans:
         return []
     wanted = n_segments and min(n_segments, len(spans))
-    bounds = offsets_of(segment(space, [text[start:end] for start, end in spans], wanted))
+    sentences, marks = [text[start:end] for start, end in spans], paragraph_marks(text, spans)
+    bounds = offsets_of(segment(space, sentences, wanted, new_paragraphs=marks))
     parts = [(spans[a][0], spans[b - 1][1]) for a, b in itertools.pairwise(bounds)]
     texts = [text[start:end] for start, end in parts]
     pages = pages_at(text, [start for start, _ in parts])

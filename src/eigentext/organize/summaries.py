@@ -24,6 +24,7 @@ from eigentext.organize.selection import select
 from eigentext.search.filters import Where
 from eigentext.search.mail import mail_among
 from eigentext.search.query import Query
+from eigentext.space.repeats import fewest_for_boilerplate
 from eigentext.space.space import Space
 from eigentext.space.weighting import weigh
 from eigentext.store.catalogue import Catalogue
@@ -37,6 +38,7 @@ _MOST_PASSAGES = 300  # that sentences are taken from
 _PASSAGES_FOR_A_QUERY = 20
 _LATENT = 0.5  # the space's part in the likeness of two sentences; the rest is their own terms
 _REPEAT = 0.6  # the share of its terms' weight that a sentence must not have in one chosen before
+_BOILERPLATE = 0.001  # what such a sentence is worth
 _LEAD = 0.3  # how much more a first sentence counts; the gain falls with the position
 
 
@@ -105,7 +107,7 @@ def summarize(
         with progress.stage("Summarising", len(keys) if each else None) as advance:
             for own in keys[:, None] if each else [keys]:
                 sentences = _sentences(catalogue, index, _passages(index, own, nearness, n))
-                picked = _pick(index.space, sentences, n, nearness) if sentences else []
+                picked = _pick(index, sentences, n, nearness) if sentences else []
                 headings = catalogue.headings([sentences[at].key for at in picked])
                 for at, rank in sorted((at, rank) for rank, at in enumerate(picked, 1)):
                     key, page, start, end, _, text = sentences[at]
@@ -146,12 +148,13 @@ def _sentences(catalogue: Catalogue, index: Index, rows: Array) -> list[_Sentenc
     return found
 
 
-def _pick(space: Space, sentences: list[_Sentence], n: int, nearness: Nearness | None) -> list[int]:
+def _pick(index: Index, sentences: list[_Sentence], n: int, nearness: Nearness | None) -> list[int]:
+    space = index.space
     counts = count_terms([sentence.text for sentence in sentences], space.settings)
     terms, latent = _own_terms(space, counts), unit_length(space.project(counts))
     sizes = np.diff(terms.offsets)
     keys, positions = np.array([(each.key, each.position) for each in sentences]).T
-    form = _form(sentences, sizes) * _originality(sentences)
+    form = _form(sentences, sizes) * _originality(index, sentences, counts, terms)
     # Each document has a say that grows with the root of its length.
     _, document, lengths = np.unique(keys, return_inverse=True, return_counts=True)
     say = form * np.sqrt(sizes / lengths[document])
@@ -169,7 +172,7 @@ def _pick(space: Space, sentences: list[_Sentence], n: int, nearness: Nearness |
 
     to_whole, _ = likeness(say.astype(np.float32))
     to_picked, agreement, square = np.zeros(len(sentences)), 0.0, 0.0
-    is_open = (sizes > 0) & (worth > 0)
+    is_open = (sizes > 0) & (worth > worth.max() / 25)
     picked: list[int] = []
     while len(picked) < n and is_open.any():
         cosines = (agreement + to_whole) / np.sqrt(np.maximum(square + 2 * to_picked + 1, 1e-6))
@@ -202,10 +205,21 @@ def _form(sentences: list[_Sentence], sizes: Array) -> Array:
     return form
 
 
-def _originality(sentences: list[_Sentence]) -> Array:
-    """A sentence that recurs word for word counts once, and hardly at all if it is boilerplate."""
-    holders: dict[str, set[int]] = {}
-    for sentence in sentences:
-        holders.setdefault(sentence.text, set()).add(sentence.key)
+def _originality(index: Index, sentences: list[_Sentence], counts: Counts, terms: Shard) -> Array:
+    """A sentence that recurs counts once, and hardly at all if many passages have all its terms."""
     times = Counter(sentence.text for sentence in sentences)
-    return np.array([1 / (times[each.text] * len(holders[each.text])) for each in sentences])
+    worth = np.array([1 / times[sentence.text] for sentence in sentences])
+    holders = [index.postings(term).rows for term in counts.terms]
+    spread = np.array(list(map(len, holders)), int)
+    least = fewest_for_boilerplate(index.live_passages)
+    is_rare = (spread[terms.columns] < least).astype(int)
+    for row in np.flatnonzero((terms.row_sums(is_rare) == 0) & (np.diff(terms.offsets) >= 4)):
+        rarest, *others = sorted(terms.rows(row, row + 1).columns.tolist(), key=spread.item)
+        common, needed = holders[rarest], max(least, spread[rarest] // 5)
+        for rows in map(holders.__getitem__, others):
+            common = common[rows.take(rows.searchsorted(common), mode="clip") == common]
+            if len(common) < needed:
+                break
+        else:
+            worth[row] *= _BOILERPLATE
+    return worth

@@ -5,7 +5,8 @@ compound multinomial, and by how well its sentences line up in a space, if there
 programming finds the best cuts.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from itertools import pairwise
 
 import numpy as np
 
@@ -21,21 +22,30 @@ from eigentext.text.counting import count_terms
 from eigentext.text.sentences import sentence_spans
 
 # Chosen on passages of Wikipedia and Reuters, joined at random.
-_PRIOR_WORDS = 1000  # the weight of the prior, and the vocabulary that it spreads over
+_PRIOR_WORDS = 400, 1000  # the bounds of the prior's weight, which is also its vocabulary
+_PRIOR_PER_WORD = 4  # a short text has short segments, which a heavy prior would hide
 _OWN_SHARE = 0.1  # of the prior is the whole text's own words
 _CUT_COST = 1.0
+_PARAGRAPH_GAIN = 0.7  # for a cut between paragraphs, and lost by one inside a paragraph
 _MEANING_WEIGHT = 0.5
 _MEANING_CUT_COST = 2.0
 _FEWEST_TRAINING_TEXTS = 500  # a smaller space says nothing that the words themselves do not
 _LONGEST = 120  # sentences in a segment, which keeps the time linear
 
 
-def segment(space: Space, sentences: Iterable[str], n_segments: int | None = None) -> list[int]:
+def segment(
+    space: Space,
+    sentences: Iterable[str],
+    n_segments: int | None = None,
+    *,
+    new_paragraphs: Sequence[bool] = (),
+) -> list[int]:
     """The lengths, in sentences, of a text's topical segments. They add up to the whole.
 
     Args:
         sentences: The text's sentences, in order.
         n_segments: How many segments, if that is known.
+        new_paragraphs: Whether each sentence starts a paragraph, where a cut is likelier.
     """
     with use_threads():
         counts = count_terms(sentences, space.settings)
@@ -50,6 +60,7 @@ def segment(space: Space, sentences: Iterable[str], n_segments: int | None = Non
             return []
         terms = counts.matrix.transposed().by_column()
         gains, cost = _word_gains(terms, counts.matrix.column_sizes(), longest), _CUT_COST
+        _favour(gains, new_paragraphs)
         if space.model.texts >= _FEWEST_TRAINING_TEXTS:
             sizes = np.sqrt(np.diff(terms.offsets), dtype=np.float32)
             _add_meaning(gains, unit_length(space.project(counts)) * sizes[:, None])
@@ -59,38 +70,62 @@ def segment(space: Space, sentences: Iterable[str], n_segments: int | None = Non
 
 def topic_starts(text: str, analysis: Analysis) -> list[int]:
     """Where each topic after the first starts. It needs no space, so a build can use it."""
-    starts = np.array([start for start, _ in sentence_spans(text, analysis.language)], int)
-    words = [word for word in analysis.words(text) if word.term]
-    if len(starts) < 2 or not words:
+    spans = sentence_spans(text, analysis.language)
+    starts = np.array([start for start, _ in spans], int)
+    if len(starts) < 2:
         return []
-    numbers: dict[str, int] = {}
-    columns = np.array([numbers.setdefault(word.term, len(numbers)) for word in words])
-    rows = np.maximum(starts.searchsorted([word.start for word in words], side="right") - 1, 0)
+    word_starts, word_ends = analysis.spans(text)
+    words = list(map(text.__getitem__, map(slice, word_starts, word_ends)))
+    distinct, numbers = list(dict.fromkeys(words)), {"": -1}
+    of_terms = [numbers.setdefault(term, len(numbers) - 1) for term in analysis.terms_of(distinct)]
+    columns = np.fromiter(map(dict(zip(distinct, of_terms, strict=True)).get, words), int)
+    rows = np.maximum(starts.searchsorted(word_starts, side="right") - 1, 0)
+    rows, columns = rows[columns >= 0], columns[columns >= 0]
     rows, columns = np.divmod(np.unique(rows * len(numbers) + columns), len(numbers))
     terms = Shard(rows.searchsorted(np.arange(len(starts) + 1)), columns.astype(np.uint32), rows)
     gains = _word_gains(terms, np.bincount(columns), min(len(starts), _LONGEST))
+    _favour(gains, paragraph_marks(text, spans))
     cuts: list[int] = starts[np.cumsum(_best_lengths(gains, _CUT_COST))[:-1]].tolist()
     return cuts
 
 
+def paragraph_marks(text: str, spans: list[tuple[int, int]]) -> list[bool]:
+    """Whether a blank line or a page break comes before each sentence."""
+    gaps = (text[end:start] for (_, end), (start, _) in pairwise(spans))
+    return [True, *(gap.count("\n") > 1 or "\f" in gap for gap in gaps)]
+
+
+def _favour(gains: Array, new_paragraphs: Sequence[bool]) -> None:
+    if len(new_paragraphs) not in (0, len(gains)):
+        raise InputError("new_paragraphs needs a value for each sentence.")
+    if any(new_paragraphs[1:]) and not all(new_paragraphs):
+        gains += np.where(new_paragraphs, _PARAGRAPH_GAIN, -_PARAGRAPH_GAIN)[:, None]
+
+
 def _word_gains(terms: Shard, frequencies: Array, longest: int) -> Array:
     """Item [i, n] is the log-likelihood ratio, against the prior, of sentences i to i + n."""
-    prior = _OWN_SHARE * frequencies / max(frequencies.sum(), 1) + (1 - _OWN_SHARE) / _PRIOR_WORDS
+    total = max(int(frequencies.sum()), 1)
+    weight = float(np.clip(_PRIOR_PER_WORD * total, *_PRIOR_WORDS))
+    prior = _OWN_SHARE * frequencies / total + (1 - _OWN_SHARE) / weight
     gains = np.full((terms.height, longest), -np.inf, np.float32)
     seen = np.zeros(len(prior), np.int64)
     steps = 4 * len(terms.columns) * longest
-    _fill_gains.sized(steps)(terms.offsets, terms.columns, 1 / (prior * _PRIOR_WORDS), seen, gains)
+    _fill_gains.sized(steps)(
+        terms.offsets, terms.columns, 1 / (prior * weight), weight, seen, gains
+    )
     return gains
 
 
 @Kernel
-def _fill_gains(offsets: Array, columns: Array, surprise: Array, seen: Array, gains: Array) -> None:
+def _fill_gains(
+    offsets: Array, columns: Array, surprise: Array, weight: float, seen: Array, gains: Array
+) -> None:
     count, longest = gains.shape
     for first in range(count):
         stop, gain = min(first + longest, count), 0.0
         for row in range(first, stop):
             earlier_words = offsets[row] - offsets[first]
-            gain -= (offsets[row + 1] - offsets[row]) * np.log1p(earlier_words / _PRIOR_WORDS)
+            gain -= (offsets[row + 1] - offsets[row]) * np.log1p(earlier_words / weight)
             for entry in range(offsets[row], offsets[row + 1]):
                 if seen[columns[entry]]:
                     gain += np.log1p(seen[columns[entry]] * surprise[columns[entry]])

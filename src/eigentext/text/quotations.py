@@ -12,7 +12,7 @@ _PREFIXES = re.compile(
 _LIST_TAG = re.compile(r"\s*\[[^\]\n]{1,40}\]")
 _SAYS = r"(?:wrote|writes|says|a écrit|schrieb|escribió|ha scritto|schreef|skrev|escreveu)"
 _ATTRIBUTION = (
-    rf"(?:(?:On|In|Le|Am|El|Il|Op|Den|Em) .{{0,200}}\n)??.{{0,200}}\b{_SAYS}\b.{{0,100}}:[ \t]*\n"
+    rf"(?:(?:On|In|Le|Am|El|Il|Op|Den|Em) .{{0,200}}\n)??.{{0,200}}\b{_SAYS}\b.{{0,100}}:[ \t\r]*\n"
 )
 _MARKED_LINES = re.compile(r"^(?:[ \t]{0,8}(?:(?:\||[A-Z]{1,3})?>|: ).*(?:\n\s*?(?=^)|\Z))+", re.M)
 _LAST_ATTRIBUTION = re.compile(rf"^{_ATTRIBUTION}\s*\Z", re.M)
@@ -24,10 +24,10 @@ _EARLIER_MESSAGE = re.compile(
     r"|^\*?(?:From|Von|De|Da|Van) ?:.*\n\s{0,4}\*?"
     r"(?:Sent|Date|To|Gesendet|Envoyé|Enviado|Inviato|Verzonden)(?: el)? ?:"
     rf"|^(?:On|Le|Am|El|Il|Op|Den|Em) (?=.{{0,60}}\d).{{0,200}}\n?.{{0,100}}\b{_SAYS}\b.{{0,100}}:"
-    r"[ \t]*\n(?!\s*\|?>)",
+    r"[ \t\r]*\n(?!\s*\|?>)",
     re.M,
 )
-_SIGNATURE = re.compile(r"^-- ?$", re.M)
+_SIGNATURE = re.compile(r"^-- ?\r?$", re.M)
 _LONGEST_SIGNATURE = 600
 
 

@@ -27,6 +27,7 @@ def test_the_same_words_in_another_order_are_no_duplicate():
 
 def test_case_spacing_and_composition_do_not_count():
     assert resemblance("The caf\u00e9 is  open.", "the cafe\u0301\nis open") == 1
+    assert resemblance("Żółta ŁÓDŹ, Дом, οδός", "żółta łódź дом ΟΔΌΣ") == 1
 
 
 def test_texts_without_words_are_not_duplicates():

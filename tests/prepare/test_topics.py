@@ -30,6 +30,10 @@ def test_a_given_number_is_kept_or_refused(space):
         et.segment(space, DOCUMENT[:3], 4)
 
 
+def test_a_very_long_text_is_cut_in_a_few(space):
+    assert et.segment(space, SENTENCES[::5] * 2 + SENTENCES[1::5], 2) == [240, 120]
+
+
 @given(st.lists(st.sampled_from(["", "the", "zeppelin", *SENTENCES[:4]]), max_size=12))
 def test_lengths_add_up(space, sentences):
     lengths = et.segment(space, sentences)

@@ -17,11 +17,13 @@ def select(
     catalogue: Catalogue, index: Index, ids: Iterable[str] | None = None, where: Where | None = None
 ) -> tuple[list[str], Array]:
     """The ids and keys of those of `ids`, or of all documents, that pass `where`, oldest first."""
-    names, keys = catalogue.ids(), index.live_keys
+    if ids is None:
+        names, keys = catalogue.ids(), index.live_keys
+    else:
+        listed = [str(ids)] if isinstance(ids, str | int) else list(map(str, ids))
+        keys, firsts = np.unique(np.array(catalogue.keys_of(listed), np.int64), return_index=True)
+        names = [listed[place] for place in firsts.tolist()]
     wanted = np.ones(len(keys), bool)
-    if ids is not None:
-        listed = [ids] if isinstance(ids, str) else list(map(str, ids))
-        wanted = np.isin(keys, catalogue.keys_of(listed))
     for condition in parse_where(where):
         wanted &= passing(catalogue, index, condition)[index.keys.searchsorted(keys)]
     if where and not wanted.any():

@@ -215,8 +215,9 @@ def _originality(index: Index, sentences: list[_Sentence], counts: Counts, terms
     is_rare = (spread[terms.columns] < least).astype(int)
     for row in np.flatnonzero((terms.row_sums(is_rare) == 0) & (np.diff(terms.offsets) >= 4)):
         rarest, *others = sorted(terms.rows(row, row + 1).columns.tolist(), key=spread.item)
-        common, needed = holders[rarest], max(least, spread[rarest] // 5)
-        for rows in map(holders.__getitem__, others):
+        step = spread[rarest] // 200 + 1  # a sample will do
+        common, needed = holders[rarest][::step], max(least, spread[rarest] // 5) / step
+        for rows in map(holders.__getitem__, others[:8]):
             common = common[rows.take(rows.searchsorted(common), mode="clip") == common]
             if len(common) < needed:
                 break

@@ -10,7 +10,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from eigentext.core.arrays import Array, Vectors, unit_length
+from eigentext.core.arrays import Array, Vectors, offsets_of, unit_length
 from eigentext.core.kernel import Kernel
 from eigentext.core.options import check_count
 from eigentext.core.parallel import slices, use_threads
@@ -47,6 +47,7 @@ def segment(
         n_segments: How many segments, if that is known.
         new_paragraphs: Whether each sentence starts a paragraph, where a cut is likelier.
     """
+    sentences = sentences if isinstance(sentences, str) else list(sentences)
     with use_threads():
         counts = count_terms(sentences, space.settings)
         count = counts.matrix.height
@@ -56,6 +57,8 @@ def segment(
             if n_segments > count:
                 raise InputError(f"{count:,} sentences cannot make {n_segments:,} segments.")
             longest = min(count, max(_LONGEST, 4 * count // n_segments))
+            if longest > 4 * _LONGEST:
+                return _in_two_steps(space, sentences, n_segments, new_paragraphs)
         if not count:
             return []
         terms = counts.matrix.transposed().by_column()
@@ -66,6 +69,18 @@ def segment(
             _add_meaning(gains, unit_length(space.project(counts)) * sizes[:, None])
             cost += _MEANING_CUT_COST
     return _best_lengths(gains, cost) if n_segments is None else _given_number(gains, n_segments)
+
+
+def _in_two_steps(
+    space: Space, sentences: Sequence[str], n_segments: int, new_paragraphs: Sequence[bool]
+) -> list[int]:
+    """A few segments of a very long text are made of its natural ones, in linear time."""
+    bounds = offsets_of(segment(space, sentences, new_paragraphs=new_paragraphs))
+    if 2 * len(bounds) > len(sentences):
+        bounds = np.append(bounds[:-1:2], len(sentences))
+    parts = ["\n".join(sentences[start:stop]) for start, stop in pairwise(bounds)]
+    lengths: list[int] = np.diff(bounds[offsets_of(segment(space, parts, n_segments))]).tolist()
+    return lengths
 
 
 def topic_starts(text: str, analysis: Analysis) -> list[int]:

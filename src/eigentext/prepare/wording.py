@@ -17,6 +17,7 @@ from eigentext.text.analysis import encode
 from eigentext.text.words import PADDING, word_spans
 
 _SHARD_CHARACTERS = 1 << 20
+_LOWERED = [ord(chr(point).lower()[0].replace("ς", "σ")) for point in range(0x800)]
 _CLOSING = re.compile(rb"""[.!?)"']*""")
 
 
@@ -68,18 +69,24 @@ def _hashed(texts: list[str]) -> Shard:
     starts, ends = word_spans(data, tokens=False)
     hashes = np.empty(len(starts), np.uint32)
     if _hash_words.worth_compiling(len(data)):
-        _hash_words(np.frombuffer(data, np.uint8), starts, ends, hashes)
+        _hash_words(np.frombuffer(data, np.uint8), starts, ends, np.array(_LOWERED), hashes)
     else:
-        _hash_words.plain(data, starts.tolist(), ends.tolist(), hashes)
+        _hash_words.plain(data, starts.tolist(), ends.tolist(), _LOWERED, hashes)
     text_starts = offsets_of([len(text) + 1 for text in encoded]).astype(np.uint32)
     return Shard(starts.searchsorted(text_starts), hashes, np.broadcast_to(True, len(hashes)))
 
 
 @Kernel
-def _hash_words(text: Any, starts: Any, ends: Any, hashes: Array) -> None:
-    """FNV-1a, over bytes in which the ASCII capitals are lowered."""
+def _hash_words(text: Any, starts: Any, ends: Any, lowered: Any, hashes: Array) -> None:
+    """FNV-1a, over characters of one or two bytes in lower case, and the bytes of the others."""
     for word in range(len(starts)):
         value = 0x811C9DC5
-        for place in range(starts[word], ends[word]):
-            value = (value ^ (text[place] | (text[place] < 0x80) << 5)) * 0x01000193 & 0xFFFFFFFF
+        place = np.int64(starts[word]).item()
+        while place < ends[word]:
+            unit = text[place] | (text[place] < 0x80) << 5
+            if unit & 0xE0 == 0xC0:
+                place += 1
+                unit = lowered[(unit & 0x1F) << 6 | text[place] & 0x3F]
+            value = (value ^ unit) * 0x01000193 & 0xFFFFFFFF
+            place += 1
         hashes[word] = value ^ value >> 15

@@ -78,7 +78,7 @@ def accuracy(data, folder, space):
             row(name, finder, hits / len(truth), right / len(found), hits / len(found))
 
 
-def speed(data, folder, with_peer):
+def speed(data, folder, peer_size):
     row("Documents", "Build, s", "Duplicates, s", "Boilerplate, s", "datasketch, s")
     everything = records(data / "wikipedia", "part-*")
     for size in (2000, 25_000, 50_000, 100_000):  # the first loads the kernels
@@ -87,14 +87,14 @@ def speed(data, folder, with_peer):
         times = [
             timed(lambda job=job, d=docs: job(d))[0] for job in (et.duplicates, et.boilerplate)
         ]
-        peer = timed(lambda c=corpus: datasketch(c))[0] if with_peer and size == 100_000 else ""
+        peer = timed(lambda c=corpus: datasketch(c))[0] if size == peer_size else ""
         row(size, build, *times, peer)
 
 
 if __name__ == "__main__":
-    options = arguments(__doc__, only="", no_peer=False)
+    options = arguments(__doc__, only="", peer_size=25_000)
     with tempfile.TemporaryDirectory() as scratch:
         if options.only != "speed":  # wording needs no space, so any will do
             accuracy(options.data, Path(scratch), et.Space.train(["any space"]))
         if options.only != "accuracy":
-            speed(options.data, Path(scratch), not options.no_peer)
+            speed(options.data, Path(scratch), options.peer_size)

@@ -213,7 +213,9 @@ def _originality(index: Index, sentences: list[_Sentence], counts: Counts, terms
     spread = np.array(list(map(len, holders)), int)
     least = fewest_for_boilerplate(index.live_passages)
     is_rare = (spread[terms.columns] < least).astype(int)
-    for row in np.flatnonzero((terms.row_sums(is_rare) == 0) & (np.diff(terms.offsets) >= 4)):
+    for row in np.flatnonzero(
+        (terms.row_sums(is_rare) == 0) & (np.diff(terms.offsets) >= 4)
+    ).tolist():
         rarest, *others = sorted(terms.rows(row, row + 1).columns.tolist(), key=spread.item)
         step = spread[rarest] // 200 + 1  # a sample will do
         common, needed = holders[rarest][::step], max(least, spread[rarest] // 5) / step

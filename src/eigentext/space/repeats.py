@@ -20,7 +20,7 @@ from eigentext.text.shingles import Shared, covered, shared_shingles
 
 R = TypeVar("R")
 
-_WINDOW = 64  # shards compared with each other, about 120,000 passages; this bounds the memory
+_WINDOW = 64  # shards compared with each other, about 70,000 passages; this bounds the memory
 _SHINGLE = 4  # terms
 _PARTNERS = 6  # the most earlier rows that one is compared with
 _FEWEST_TERMS = 6  # shorter texts are the same by chance

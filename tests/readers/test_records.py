@@ -36,6 +36,12 @@ def summary(documents):
             "key\theadline\tbody\tdate\tprice\n001\tPorts\tShips, in port\t3/4/2020\t$1,250.50\n"
             "002\tGrain\tWheat is dear\t12/25/20\t3\n",
         ),
+        (
+            "qualtrics.csv",
+            "ResponseId,Title,Text,Date,Price\nResponse ID,Title,Why?,When?,How much?\n"
+            '"{""ImportId"":""a""}",b,c,d,e\n001,Ports ,"Ships, in port",43894,1250.5\n'
+            "002,Grain,Wheat is dear,44190,３\n",
+        ),
         ("t.json", json.dumps({"count": 2, "items": RECORDS}, indent=2)),
         ("t.json", "\n".join(map(json.dumps, RECORDS))),
         ("t.jsonl", json.dumps(RECORDS, indent=2)),

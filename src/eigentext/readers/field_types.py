@@ -3,17 +3,19 @@
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from datetime import datetime, timedelta
 from functools import lru_cache
 from typing import Any
 
 from eigentext.readers.cells import convention_of, meanings
-from eigentext.readers.dates import date_readings
+from eigentext.readers.dates import date_readings, iso_date
 from eigentext.readers.numbers import number_readings
 
 _MISSING = frozenset(("", "-", "na", "n/a", "#n/a", "nan", "null", "none", "?"))
 _TRUTHS = {"true": True, "false": False}
 _CODE_NAME = re.compile(r"(\b|_|(?<=[a-z])(?=I))(?i:id|zip|code|phone|isbn|version)s?$")
 _CODE = re.compile(r"0\d|\+\d|\d{16}|[A-Z]{3}\d|\d+[eE]\d")
+_DATE_NAME = re.compile(r"(?<![a-z])date|Date")
 _LONGEST = 60
 
 
@@ -43,7 +45,10 @@ class ColumnType:
 
     def convert(self, number: int, record: dict[str, Any]) -> None:
         """A cell with no meaning, or two, stays as typed."""
-        if type(cell := record.get(self.name)) is not str or len(cell) > _LONGEST:
+        cell = record.get(self.name)
+        if self.read is _day_number and cell is not None:
+            cell = str(cell)
+        if type(cell) is not str or len(cell) > _LONGEST:
             return
         found = self._meanings(cell)
         if len(found) == 1:
@@ -69,10 +74,11 @@ def column_types(
     """The columns to convert. Where the format `has_types`, only dates are not as it says."""
     for name in names:
         cells = list(dict.fromkeys(_cells(name, sample)))[:50]
-        if not cells:
-            continue
-        dated = "date" in name.lower()
-        if _mostly(cells, _date) and (dated or not all(map(str.isdecimal, cells))):
+        dated = _DATE_NAME.search(name)
+        filled = [str(record[name]) for record in sample[:50] if name in record]
+        if dated and not has_types and _mostly(filled, _day_number):
+            yield ColumnType(name, _day_number, "")
+        elif _mostly(cells, _date) and (dated or not all(map(str.isdecimal, cells))):
             if not (has_types and all(re.match(r"\d{4}-\d\d-\d\d($|T)", cell) for cell in cells)):
                 fix = "Say which with --date-order dmy or mdy"
                 yield ColumnType(name, _date, fix, date_order)
@@ -94,10 +100,19 @@ def _cells(name: str, records: Sequence[Mapping[str, Any]]) -> Iterator[str]:
 
 
 def _mostly(cells: list[str], read: Callable[[str], Mapping[str, Any]]) -> bool:
-    return sum(bool(read(cell)) for cell in cells) >= 0.8 * len(cells)
+    return sum(bool(read(cell)) for cell in cells) >= 0.8 * len(cells) > 0
 
 
 _date = lru_cache(4096)(date_readings)
+
+
+def _day_number(cell: str) -> Mapping[str, str]:
+    """A spreadsheet's date that has lost its format, from 1954 to 2064."""
+    if not re.fullmatch(r"[2-5]\d{4}(\.\d+)?", cell):
+        return {}
+    return {
+        "days": iso_date(datetime(1899, 12, 30) + timedelta(seconds=round(86400 * float(cell))))
+    }
 
 
 def _number(cell: str) -> Mapping[str, float]:

@@ -65,7 +65,8 @@ def find_header(
     if headerless and not _looks_like_header(header, below, known):
         width = max(len(cells) for _, cells in sample[first:])
         return _distinct([*headerless, *[""] * width][:width]), first
-    return _distinct([" ".join(as_text(cell).split()) for cell in header]), first + 1
+    columns = _distinct([" ".join(as_text(cell).split()) for cell in header])
+    return columns, first + 1 + _further_header_rows(below)
 
 
 def sheet_records(sheet: Sheet, columns: list[str], skip: int, complain: Complain) -> Records:
@@ -81,7 +82,7 @@ def sheet_records(sheet: Sheet, columns: list[str], skip: int, complain: Complai
             )
         elif cells != header:  # which comes again where files were joined
             named = zip(columns, cells, strict=False)
-            yield number, {name: cell for name, cell in named if _is_filled(cell)}
+            yield number, {name: typed for name, cell in named if (typed := _trimmed(cell)) != ""}
 
 
 def _first_of_table(sample: list[Row], known: Collection[str]) -> int:
@@ -99,10 +100,18 @@ def _first_of_table(sample: list[Row], known: Collection[str]) -> int:
         if stands_apart or label.startswith("# ") or label.endswith(":"):
             is_note = count < usual or (bool(named) and index < named[0] <= index + 4)
         else:
-            is_note = 2 * count <= usual
+            is_group_heading = count < usual and named[:1] == [index + 1]
+            is_note = 2 * count <= usual or is_group_heading
         if not is_note or (index in named and counts[index] > 1):
             return index
     return 0
+
+
+def _further_header_rows(below: list[Sequence[Any]]) -> int:
+    """Qualtrics adds the questions and their ids, and SurveyMonkey the kinds of answer."""
+    if len(below) > 1 and as_text(below[1][0]).startswith('{"ImportId"'):
+        return 2
+    return int(bool(below) and "Open-Ended Response" in below[0])
 
 
 def _looks_like_header(
@@ -126,6 +135,10 @@ def _distinct(names: list[str]) -> list[str]:
         seen[name] += 1
         distinct.append(name if seen[name] == 1 else f"{name} ({number})")
     return distinct
+
+
+def _trimmed(cell: Any) -> Any:
+    return cell.strip() if type(cell) is str else cell
 
 
 def _is_filled(cell: Any) -> bool:

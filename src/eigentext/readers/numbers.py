@@ -4,6 +4,7 @@ import math
 import re
 from numbers import Real
 from typing import Any
+from unicodedata import normalize
 
 _DECORATION = re.compile(r"^(?:[A-Z]{3} ?|[A-Z]{0,2}[$€£¥₹] ?)|(?: ?[$€£¥₹%]| [A-Z]{3})$")
 _SPELLINGS = {
@@ -23,7 +24,12 @@ def number_readings(value: Any) -> dict[str, float]:
     """
     if isinstance(value, Real):
         return dict.fromkeys(_SPELLINGS, float(value)) if math.isfinite(value) else {}
-    text = " ".join(str(value).split()).replace("−", "-").replace("–", "-").removeprefix("'")
+    text = (
+        " ".join(normalize("NFKC", str(value)).split())
+        .replace("−", "-")
+        .replace("–", "-")
+        .removeprefix("'")
+    )
     text = _DECORATION.sub("", text)
     negative = text.startswith("-") or text.endswith("-") or text[:1] + text[-1:] == "()"
     signed = re.fullmatch(r"\((.*)\)|[-+] ?(.*)|(.*)-", text)

@@ -203,7 +203,7 @@ def _parse(loaded: Loaded, names: list[str], headerless: Sequence[str], spaces: 
     else:
         lines = list(decode_lines(io.BytesIO(data)))
         start = "".join(lines[:50])
-        if "\0" in start:
+        if start.count("\0") > 1 + len(start) // 1000:
             raise Unreadable("it is not a table. Save it as CSV or XLSX")
         layout = json_layout(start, suffix)
         if layout == "jsonl":

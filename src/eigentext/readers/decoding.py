@@ -3,7 +3,6 @@
 import codecs
 import io
 from collections.abc import Iterator
-from contextlib import suppress
 from typing import BinaryIO
 
 from eigentext.readers.limits import LONGEST_DOCUMENT, Unreadable, too_large
@@ -11,21 +10,17 @@ from eigentext.readers.limits import LONGEST_DOCUMENT, Unreadable, too_large
 _BLOCK = 1 << 20
 
 
-def encoding_of(data: bytes, is_whole: bool = False) -> str | None:
-    """None if the bytes are not text. Unless `is_whole`, they may stop inside a character."""
-    # chardet takes 400 microseconds to recognise UTF-8, longer than indexing a page takes.
-    if b"\0" not in data and b"\x1b" not in data:  # UTF-16 and ISO 2022 can pass for UTF-8
-        with suppress(UnicodeDecodeError):
-            codecs.utf_8_decode(data, "strict", is_whole)
-            return "utf-8"
+def encoding_of(data: bytes) -> str:
     import chardet
 
-    return chardet.detect(data, max_bytes=len(data) + 1, prefer_superset=True)["encoding"]
+    return (
+        chardet.detect(data, max_bytes=len(data) + 1, prefer_superset=True)["encoding"] or "utf-8"
+    )
 
 
 def decode(data: bytes) -> str:
     """The text, with every line ended by a line feed."""
-    text = data.decode(encoding_of(data, is_whole=True) or "utf-8", "replace").lstrip("\ufeff")
+    text = data.decode(encoding_of(data), "replace").lstrip("\ufeff")
     return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
 
 
@@ -50,8 +45,7 @@ def _decoded_blocks(stream: BinaryIO) -> Iterator[str]:
     decoder = None
     while block := stream.read(_BLOCK):
         if decoder is None and (not block.isascii() or b"\0" in block):
-            block += (more := stream.read(_BLOCK))  # enough to judge by
-            encoding = encoding_of(block, is_whole=not more)
-            decoder = codecs.getincrementaldecoder(encoding or "utf-8")("replace")
+            block += stream.read(_BLOCK)  # enough to judge by
+            decoder = codecs.getincrementaldecoder(encoding_of(block))("replace")
         yield newlines.decode(decoder.decode(block) if decoder else block.decode())
     yield newlines.decode("", final=True)

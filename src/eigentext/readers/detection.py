@@ -4,7 +4,7 @@ import re
 from typing import BinaryIO
 
 from eigentext.readers.compression import suffix_of
-from eigentext.readers.decoding import encoding_of
+from eigentext.readers.decoding import decode
 from eigentext.readers.formats.trec import SMART_START
 from eigentext.readers.json_records import json_layout
 from eigentext.readers.limits import Unreadable
@@ -38,6 +38,10 @@ _SUFFIXES = {
     "test": "qry que rel qrels",
 }
 _BY_SUFFIX = {f".{suffix}": name for name, all in _SUFFIXES.items() for suffix in all.split()}
+_EXPORTS = {
+    **dict.fromkeys((".pst", ".ost", ".olm"), "Export the mail as mbox, .eml or .msg"),
+    **dict.fromkeys((".7z", ".rar"), "Unpack it, or pack it as ZIP"),
+}
 _PACKAGES = {
     "word/document.xml": "docx",
     "word/document2.xml": "docx",
@@ -46,6 +50,7 @@ _PACKAGES = {
     "xl/workbook.bin": "workbook",
     "META-INF/container.xml": "epub",
 }
+_NOT_TEXT = re.compile(r"[\0-\x08\x0e-\x1a\x1c-\x1f]")
 _TREC = re.compile(r"<DOC>\s*<|<DOC>.*<DOCNO>|<DOC id=", re.I | re.S)
 _HTML = re.compile(r"<(!doctype html|html|head|body|table|div|p)[\s>]", re.I)
 _MAIL_HEADER = re.compile(r"^(from|to|date|subject|message-id|received|mime-version):", re.I | re.M)
@@ -64,15 +69,15 @@ def format_of(head: bytes, name: str, part: Part) -> str:
         if suffix == ".pdf" and b"%PDF-" in head:
             return "pdf"
         raise Unreadable(f"it is damaged, or not a {suffix} file" if head else "it is empty")
+    if suffix in _EXPORTS:
+        raise Unreadable(f"{suffix} files are not read. {_EXPORTS[suffix]}")
     if by_name == "test" and not part.named:
         raise Unreadable("it holds queries or judgments, not documents")
     if by_name == "text" and head[:1].isalnum() and b"\0" not in head and not part.named:
         return "text"  # the usual case, with no more work
-    # A stray control character does not make text binary.
-    encoding = encoding_of(head) or ("utf-8" if by_name and _is_wordy(head) else None)
-    if encoding is None:
+    start = decode(head).lstrip()
+    if len(_NOT_TEXT.findall(start)) > 1 + len(start) // 50:
         raise Unreadable(f"it is not a {suffix} file" if by_name else "unknown file type")
-    start = head.decode(encoding, "replace").lstrip("\ufeff").replace("\r\n", "\n").lstrip()
     if SMART_START.match(start):
         return "smart"
     if start.startswith("<") and _TREC.search(start):
@@ -119,12 +124,6 @@ def _is_table(start: str) -> bool:
     cells = re.split(r"[\t,;]", start.partition("\n")[0])
     is_header = len(cells) > 1 and not any(cell.startswith(" ") or len(cell) > 40 for cell in cells)
     return is_header and find_name(cells, TEXT_NAMES) is not None
-
-
-def _is_wordy(head: bytes) -> bool:
-    return (
-        sum(byte < 9 or 13 < byte < 32 for byte in head) <= 1 + len(head) // 50 < head.count(b" ")
-    )
 
 
 def _is_prose(start: str) -> bool:

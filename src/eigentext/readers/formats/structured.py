@@ -13,7 +13,7 @@ from eigentext.readers.columns import (
     with_any_text,
 )
 from eigentext.readers.compression import peek
-from eigentext.readers.decoding import decode, decode_lines, encoding_of
+from eigentext.readers.decoding import decode, decode_lines
 from eigentext.readers.frames import parquet_records
 from eigentext.readers.json_records import json_layout, json_lines, parse_json, records_in
 from eigentext.readers.limits import (
@@ -34,10 +34,9 @@ def read_parquet(stream: BinaryIO, part: Part) -> Iterator[Found]:
 
 def read_json(stream: BinaryIO, part: Part) -> Iterator[Found]:
     head, stream = peek(stream, 1 << 20)
-    encoding = encoding_of(head) or "utf-8"
-    start = head.decode(encoding, "replace").lstrip("\ufeff").replace("\r", "\n")
+    start = decode(head)
     if json_layout(start, f".{part.format}") == "jsonl":
-        is_plain = b"\r{" not in head and encoding == "utf-8"
+        is_plain = head.startswith(start[:-1].encode())  # the parser takes UTF-8 as it is
         lines = iter(partial(stream.readline, LONGEST_DOCUMENT + 1), b"")
         records = json_lines(lines if is_plain else decode_lines(stream), part.complain)
         yield from _read_records(RecordSource(records, "line {}".format, part.name), part)

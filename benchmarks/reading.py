@@ -23,7 +23,9 @@ sys.path.append(str(Path(__file__).parents[1] / "tests"))
 import samples
 
 READ = """
-import sys, time, eigentext as et
+import resource, sys, time
+resource.setrlimit(resource.RLIMIT_DATA, (10**9, 10**9))
+import eigentext as et
 began = time.perf_counter()
 sum(1 for _ in et.read(sys.argv[1]))
 print(time.perf_counter() - began)
@@ -41,7 +43,10 @@ def read(source, threads=None):
 
 
 def measured(path):
-    """Seconds, megabytes at the peak for all processes together, and what was said."""
+    """Seconds, megabytes at the peak for all processes together, and what was said.
+
+    Each process is capped at 1 GB.
+    """
     command = [sys.executable, "-c", READ, path]
     process, peak = psutil.Popen(command, stdout=-1, stderr=-1, text=True), 0
     while process.poll() is None:

@@ -226,3 +226,21 @@ def test_any_records_survive_trec_and_smart(records, end):
 def test_lines_are_the_same_in_any_unicode_form(texts, end, encoding):
     data = "".join(f"x{text}{end}" for text in texts).encode(encoding)
     assert list(decode_lines(io.BytesIO(data))) == [f"x{text}\n" for text in texts]
+
+
+def test_a_maildirs_dotted_subfolders_are_read(folder, read):
+    names = ["cur/1", "new/2", "tmp/.keep", ".Sent/cur/3", ".Sent/maildirfolder", ".git/config"]
+    message = samples.email("grain", From="clerk@example.com", Subject="Prices")
+    documents, report = read(folder(dict.fromkeys(names, message)))
+    assert sorted(documents) == ["docs/.Sent/cur/3", "docs/cur/1", "docs/new/2"]
+    assert not report.problems
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252", "utf-16"])
+@pytest.mark.parametrize("name", ["late.jsonl", "late.csv"])
+def test_the_first_accent_may_come_after_megabytes(folder, read, name, encoding):
+    last = "Les employés du port réclament une journée de huit heures dès le mois de février"
+    texts = ["grain " * 2000] * 200 + [last]
+    rows = [f'{{"text": "{text}"}}' for text in texts] if "json" in name else ["text", *texts]
+    documents, _ = read(folder({name: "\n".join(rows).encode(encoding)}))
+    assert [*documents.values()][-1].text == last

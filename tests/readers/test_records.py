@@ -45,6 +45,12 @@ def summary(documents):
         ("t.json", json.dumps({"count": 2, "items": RECORDS}, indent=2)),
         ("t.json", "\n".join(map(json.dumps, RECORDS))),
         ("t.jsonl", json.dumps(RECORDS, indent=2)),
+        ("t.jsonl", ",\n".join(map(json.dumps, RECORDS))),
+        (
+            "fenced.csv",
+            '```csv\nid,title,text,date,price\n001,Ports,"Ships, in port",2020-03-04,1250.5\n'
+            "002,Grain,Wheat is dear,2020-12-25,3\n```\n",
+        ),
         ("t.jsonl", "\r\n\r\n".join(map(json.dumps, RECORDS)).encode("utf-8-sig")),
         ("t.jsonl", "\n".join(map(json.dumps, RECORDS)).encode("utf-16")),
         ("t.jsonl", "\n".join(map(json.dumps, RECORDS)).replace("2020-03-04", "4 March 2020")),

@@ -24,6 +24,8 @@ BAD = {
     "program.exe": (b"MZ\0\0\1\2" * 9, "unknown file type"),
     "secret.pem": (b"-----BEGIN KEY-----\nMIIEvQIBADANBg\n", "unknown file type"),
     "empty.xlsx": (b"", "empty"),
+    "no-rows.csv": (b"id,title,text\n", "empty"),
+    "outlook.pst": (b"!BDN\0\0\0\0", "Export the mail"),
     "deep.json": (b"[" * 100_000, "nested too deeply"),
     "lines.jsonl": (b'{"text": "ports"}\n{"text": \n', "line 2: not valid JSON"),
     "wide.csv": (b"n,text\n1,oats\n2,rye\n3,a,b\n", "line 4: it has 3 cells"),
@@ -95,8 +97,8 @@ def test_a_library_that_crashes_or_hangs_costs_one_file(folder, read, monkeypatc
     library = folder({"pypdfium2.py": f"{fault}\n"})
     monkeypatch.syspath_prepend(library)
     monkeypatch.setattr(worker, "WORKER_SECONDS", 1 if "long" in reason else 60)
-    message = samples.email("ships", {"a.pdf": samples.pdf(["x"]), "b.xml": b"<a>grain</a>"})
-    documents, report = read(folder({"a.eml": message, "z.xml": "<a>oats</a>"}), threads=2)
+    message = samples.email("ships", {"a.pdf": samples.pdf(["x"]), "b.docx": samples.docx("grain")})
+    documents, report = read(folder({"a.eml": message, "z.docx": samples.docx("oats")}), threads=2)
     assert [document.text for document in documents.values()] == ["ships", "grain", "oats"]
     assert [(p.place, reason in p.reason) for p in report.problems] == [("a.pdf", True)]
 
@@ -117,7 +119,7 @@ def test_an_unguarded_script_runs_once_and_can_stop_early(folder, tmp_path):
     script = tmp_path / "script.py"
     script.write_text(
         f"import eigentext as et, sys\ndocuments = et.read({str(root)!r}, threads=2)\n"
-        "print(next(documents).text, {'chardet', 'selectolax', 'numpy'} & set(sys.modules))"
+        "print(next(documents).text, {'selectolax', 'numpy'} & set(sys.modules))"
     )
     done = subprocess.run([sys.executable, script], capture_output=True, text=True, timeout=60)
     assert (done.stdout, done.stderr) == ("grain set()\n", "")
@@ -139,3 +141,10 @@ def test_a_damaged_file_gives_documents_or_a_reason(tmp_path, name, data):
     path.write_bytes(whole[:start] + data.draw(st.binary(max_size=3)) + whole[stop:])
     with pytest.warns(et.EigentextWarning) if not list(et.read(path)) else nullcontext():
         assert all(type(document.text) is str for document in et.read(path))
+
+
+def test_a_stray_cell_in_the_last_corner_is_named_as_the_cause(folder, read):
+    book, root = pytest.importorskip("openpyxl").Workbook(), folder({})
+    book.active["A1"] = book.active["XFD1048576"] = "grain"
+    book.save(root / "far.xlsx")
+    assert "stray cell" in read(root)[1].problems[0].reason

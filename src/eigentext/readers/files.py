@@ -11,7 +11,9 @@ from eigentext.readers.limits import reason_for
 from eigentext.readers.report import Problem, ReadReport
 
 COLLECTION_MARKER = "eigentext-collection"  # a file in every collection's folder
-_CLUTTER = frozenset(("thumbs.db", "desktop.ini", "__macosx", "$recycle.bin", "__pycache__"))
+_CLUTTER = frozenset(
+    ("thumbs.db", "desktop.ini", "__macosx", "$recycle.bin", "__pycache__", "maildirfolder")
+)
 
 
 class SourceFile(NamedTuple):
@@ -112,7 +114,12 @@ def _entries(folder: str, report: ReadReport) -> list[os.DirEntry[str]]:
         return []
     if COLLECTION_MARKER in entries:
         return []
-    return [entries[name] for name in sorted(entries) if not is_hidden(name)]
+    is_maildir = {"cur", "new", "tmp"} <= entries.keys()  # its subfolders are .Sent and the like
+    return [
+        entry
+        for name, entry in sorted(entries.items())
+        if not is_hidden(name) or (is_maildir and Path(entry.path, "cur").is_dir())
+    ]
 
 
 def _leads_back(link: str, root: Path) -> bool:

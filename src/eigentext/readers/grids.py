@@ -42,7 +42,7 @@ class Sheet:
 
     def peek(self, count: int) -> list[Row]:
         """The first rows that are not empty, which stay in `rows`."""
-        rows = (row for row in self.rows if any(map(_is_filled, row[1])))
+        rows = (row for row in self.rows if _has_content(row[1]))
         first = list(islice(rows, count))
         self.rows = chain(first, rows)
         return first
@@ -135,6 +135,12 @@ def _distinct(names: list[str]) -> list[str]:
         seen[name] += 1
         distinct.append(name if seen[name] == 1 else f"{name} ({number})")
     return distinct
+
+
+def _has_content(cells: Sequence[Any]) -> bool:
+    """A table copied from a web page or a chat can come between Markdown's code fences."""
+    is_fence = len(cells) == 1 and str(cells[0]).startswith("```")
+    return not is_fence and any(map(_is_filled, cells))
 
 
 def _trimmed(cell: Any) -> Any:

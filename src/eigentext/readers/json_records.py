@@ -32,7 +32,7 @@ def json_lines(lines: Iterable[str | bytes], complain: Complain) -> Records:
             if not (text := decode(line) if isinstance(line, bytes) else line).strip():
                 continue
             try:
-                record = _loads(text)
+                record = _loads(text.rstrip().removesuffix(","))  # as when cut out of a list
             except ValueError as error:
                 complain(f"not valid JSON ({getattr(error, 'msg', error)})", f"line {number}")
                 continue

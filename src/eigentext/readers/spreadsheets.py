@@ -30,9 +30,17 @@ class Workbook:
     def sheets(self) -> list[Sheet]:
         """Those that are not empty."""
         book = self._book
-        sheets = [
-            book.get_sheet_by_name(name, load_merged_cells=False) for name in book.sheet_names
-        ]
+        try:
+            sheets = [
+                book.get_sheet_by_name(name, load_merged_cells=False) for name in book.sheet_names
+            ]
+        except Exception as error:
+            if "Cell limit" not in str(error):  # calamine has no class of error for it
+                raise
+            raise Unreadable(
+                "a sheet spans more than the limit of 100 million cells. Delete any stray cell "
+                "far from the rest"
+            ) from None
         sheets = [sheet for sheet in sheets if sheet.start is not None]
         return [Sheet(_rows(sheet), sheet.name if len(sheets) > 1 else "") for sheet in sheets]
 

@@ -20,6 +20,7 @@ from eigentext.readers.decoding import decode_lines
 from eigentext.readers.delimited import delimited_rows
 from eigentext.readers.grids import Sheet, find_header, sheet_records
 from eigentext.readers.limits import LARGEST_FILE, joined, read_whole
+from eigentext.readers.names import TEXT_NAMES, find_name
 from eigentext.readers.parts import Found, Part
 from eigentext.readers.records import SAMPLE_ROWS, RecordSource
 from eigentext.readers.spreadsheets import Workbook
@@ -69,6 +70,8 @@ def _layout(sheet: Sheet, part: Part) -> tuple[list[str], int, Columns] | None:
     names = [name.lower() for name in header]  # so that letter case makes no other fields
     names = names if len(set(names)) == len(header) else header
     sample = _sample(sheet, names, skip)
+    if len(sheet.peek(2)) == 1 and find_name(names, TEXT_NAMES):
+        sheet.rows = iter(())  # an export that matched nothing
     if sample and not asked and not any(map(is_usual_name, names)):
         unnamed = sum(name.startswith("column ") for name in names)
         is_data = _is_data(names, sample)

@@ -1,6 +1,6 @@
 """Finding a post's author among all who have several earlier posts in 20 Newsgroups.
 
-    python benchmarks/experts.py DATA [--held-out] [--queries 1500] [--by organization]
+    python benchmarks/experts.py DATA [--held-out] [--queries 1000] [--by organization]
 
 The collection is the training posts, and the queries are test posts. Headers, quotations and
 signatures are cut from both, or they would give the author away. --held-out takes its queries from
@@ -10,10 +10,11 @@ the training posts. The method is chosen that way.
 import re
 import tempfile
 from collections import Counter
+from functools import partial
 from itertools import chain
 
 import numpy as np
-from common import arguments, full_text, records, row
+from common import arguments, full_text, records, row, timed
 
 import eigentext as et
 
@@ -64,10 +65,11 @@ def report(name, rankings, queries, people):
     row(name, f"{np.median(ranks):g}", float(np.mean(1 / ranks)))
 
 
-def ours(docs, asked, people):
+def ours(docs, asked):
     for mode in ("hybrid", "keyword", "concept"):
-        found = (et.experts(docs, text, "name", min(people, DEPTH), mode=mode) for text in asked)
-        yield mode, [[expert.name for expert in experts] for experts in found]
+        rank = partial(et.experts, docs, by="name", n=DEPTH, evidence=0, mode=mode)
+        seconds, found = timed(lambda rank=rank: [[e.name for e in rank(text)] for text in asked])
+        yield f"{mode}, {1000 * seconds / len(asked):.1f} ms a query", found
 
 
 def peers(train, asked):
@@ -96,7 +98,7 @@ def peers(train, asked):
 
 
 def main():
-    args = arguments(__doc__, held_out=False, queries=1500, by="authors")
+    args = arguments(__doc__, held_out=False, queries=1000, by="authors")
     train, queries = posts_and_queries(args)
     people = len({post["name"] for post in train})
     print(f"{len(train)} posts, {people} names, {len(queries)} queries")
@@ -105,7 +107,7 @@ def main():
         for part in ("text", "subject"):
             row(f"by the post's {part}", "median rank", "MRR")
             asked = [query[part] for query in queries]
-            for name, rankings in chain(ours(docs, asked, people), peers(train, asked)):
+            for name, rankings in chain(ours(docs, asked), peers(train, asked)):
                 report(name, rankings, queries, people)
 
 

@@ -172,3 +172,11 @@ def test_a_faulty_table_is_explained(cli, tables, flag, content, message):
 def test_input_tables_are_never_overwritten(cli, tables):
     assert "another file" in cli("assign", *tables, "-o", "papers.csv").err
     assert "another folder" in cli("assign", *tables, "--report", ".").err
+
+
+def test_a_name_is_found_however_its_spaces_and_accents_are_stored():
+    papers = [{"id": "P1", "text": "ship port"}]
+    reviewers = [{"reviewer": "Café Owner", "text": "tea"}, {"reviewer": "Pilot", "text": "ship"}]
+    forced = [{"paper": "P1", "reviewer": "cafe\u0301\u00a0owner"}]
+    plan = et.assign_reviewers(papers, reviewers, per_paper=1, forced=forced)
+    assert [review.reviewer for review in plan.reviews] == ["Café Owner"]

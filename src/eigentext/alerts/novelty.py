@@ -25,6 +25,7 @@ from eigentext.text.analysis import Text
 MOST_HITS = 1000
 _POOL = 200  # hits that are ordered together. It is fixed, so the order is the same on every page.
 _NEAREST = 3  # documents of the history whose words are compared, for each hit
+_REPEAT_WORTH = 0.05  # so that a repeat still comes before a hit that is beside the point
 _FAMILIAR = 0.3  # texts on one subject share this much without repeating each other
 
 
@@ -75,7 +76,7 @@ def _by_novelty(docs: Collection, pool: list[Hit], history: History, count: int)
     waiting, ordered = np.ones(len(pool), bool), []
     for place in range(min(count, len(pool))):
         novelty = ((1 - repeated) / (1 - _FAMILIAR)).clip(0, 1)
-        worth = np.where(waiting, relevance * novelty, -1)
+        worth = np.where(waiting, relevance * np.maximum(novelty, _REPEAT_WORTH), -1)
         best = int(worth[: (place // _POOL + 1) * _POOL].argmax())
         source = ids[owners[sources[best]]] if novelty[best] < 1 else None
         ordered.append(_novel(pool[best], round(float(novelty[best]), 4), source))

@@ -6,6 +6,7 @@ other half is its likeness to their best few documents, so that a large body is 
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from itertools import chain, repeat
 from typing import Any
 
 import numpy as np
@@ -87,7 +88,7 @@ def experts(
         allowed = _allowed(catalogue, plan, where)
         holders = holders_of(index, column(catalogue, index, by), broad, allowed)
         for_all, for_one = _BALANCES[mode]
-        keyword = term_cosines(plan) * (mode != "concept")
+        keyword = term_cosines(plan) if mode != "concept" else np.zeros(len(index))
         concept = _concept_cosines(plan, dims) if for_one else np.zeros(len(index))
         field = _concept_cosines(plan, broad) if broad < dims else concept
         whole = (1 - for_all) * holders.sums(keyword) * reciprocal(holders.term_norms)
@@ -96,7 +97,8 @@ def experts(
         by_row = keyword + for_one * concept.clip(0)
         scores = (whole.clip(0, 1) + _best_documents(holders, by_row)) / 2
         best = [owner for owner in top_k(scores, n).tolist() if scores[owner] > ROUNDING]
-        rows = [_evidence(index, holders, owner, by_row)[: evidence or 1] for owner in best]
+        backed = best if evidence else best[:1]  # so that `hits` is empty only if none is found
+        rows = [_evidence(index, holders, owner, by_row)[: evidence or 1] for owner in backed]
         headings = catalogue.headings([index.keys.item(row) for own in rows for row in own])
     context = Context(docs.store, plan, dims)
 
@@ -110,7 +112,7 @@ def experts(
     return Experts(
         (
             Expert(holders.names[owner], scores.item(owner), sizes.item(owner), own[:evidence])
-            for owner, own in zip(best, hits, strict=True)
+            for owner, own in zip(best, chain(hits, repeat([])), strict=False)
         ),
         Hits((hit for own in hits for hit in own), context, keyword_only=mode == "keyword"),
     )

@@ -7,6 +7,7 @@ import numpy as np
 
 from eigentext.core.arrays import Array, offsets_of, row_norms, unit_length
 from eigentext.core.parallel import slices
+from eigentext.matching.identities import as_typed
 from eigentext.readers.cells import as_text
 from eigentext.store.fields import Column
 from eigentext.store.index import Index
@@ -60,7 +61,7 @@ def _pairs(field: Column) -> tuple[list[str], Array, Array]:
     spellings: dict[str, tuple[int, str]] = {}
     numbers = [
         [
-            spellings.setdefault(name.casefold(), (len(spellings), name))[0]
+            spellings.setdefault(as_typed(name), (len(spellings), name))[0]
             for name in _names_in(as_text(value))
         ]
         for value in field.values

@@ -4,6 +4,7 @@ A missed conflict costs more than a needless one, so doubtful cases count as the
 """
 
 import re
+import unicodedata
 from functools import lru_cache
 from itertools import permutations
 
@@ -54,6 +55,11 @@ _SHORT = {
 
 def _words(text: str) -> list[str]:
     return re.findall(r"[a-z0-9]+", re.sub("['`]", "", anyascii(text).lower()))
+
+
+def as_typed(name: str) -> str:
+    """The same for names that differ only in capitals, spaces or how accents are encoded."""
+    return " ".join(unicodedata.normalize("NFC", name).casefold().split())
 
 
 def skeleton(word: str) -> str:

@@ -7,6 +7,7 @@ from typing import Any, Literal
 
 from eigentext.core.options import did_you_mean
 from eigentext.errors import InputError, plural, some_of, warn
+from eigentext.matching.identities import as_typed
 from eigentext.matching.parties import (
     MAX_LOADS,
     MIN_LOADS,
@@ -41,16 +42,16 @@ class Roll:
         self._places: dict[str, int | None] = {}
         for place, party in enumerate(parties):
             for alias in {party.label, *(party.emails if noun == "reviewer" else ())} - {""}:
-                key = alias.casefold()
+                key = as_typed(alias)
                 self._places[key] = place if self._places.get(key, place) == place else None
-        self._places |= {party.id.casefold(): place for place, party in enumerate(parties)}
+        self._places |= {as_typed(party.id): place for place, party in enumerate(parties)}
         self._places |= {party.id: place for place, party in enumerate(parties)}
 
     def find(self, name: str) -> int | None:
-        return self._places.get(name, self._places.get(name.casefold()))
+        return self._places.get(name, self._places.get(as_typed(name)))
 
     def complaint(self, name: str) -> str:
-        if name.casefold() in self._places:
+        if as_typed(name) in self._places:
             return f"more than one {self.noun} is called {name!r}. Use the id."
         hint = did_you_mean(name, [party.id for party in self.parties])
         return f"there is no {self.noun} {name!r}.{hint if hint.startswith(' Did') else ''}"

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from eigentext.errors import InputError, some_of
-from eigentext.matching.identities import BRACKETED, EMAIL, split_names
+from eigentext.matching.identities import BRACKETED, EMAIL, as_typed, split_names
 from eigentext.readers.cells import as_text
 from eigentext.readers.names import plain_name
 from eigentext.readers.tables import Table, TableSource, read_table
@@ -95,7 +95,7 @@ def read_reviewers(source: TableSource, need_texts: bool) -> list[Party]:
     least, most = (whole_numbers(table, table.find(*usual)) for usual in (MIN_LOADS, MAX_LOADS))
     reviewers: dict[str, Party] = {}
     for index, (id, row) in enumerate(zip(ids, table.rows, strict=True)):
-        reviewer = reviewers.setdefault(id.casefold(), Party(id))
+        reviewer = reviewers.setdefault(as_typed(id), Party(id))
         name = names[index] if names else ""
         reviewer.label = reviewer.label or name
         reviewer.names += [name or id] * (

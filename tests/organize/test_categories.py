@@ -99,6 +99,7 @@ def test_labels_come_from_a_data_frame_and_the_categorizer_can_be_pickled(space)
         ([], [], "two labels or more"),
         (["zeppelin", "blimp"], ["a", "b"], "No example"),
         (TEXTS[:2], [{"a": 1}, "b"], "must be text"),
+        (["ox"] * 2001, range(2001), "2,001 different labels"),
         (TEXTS[0], ["a"], "Put it in a list"),
     ],
 )

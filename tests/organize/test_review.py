@@ -54,6 +54,12 @@ def test_a_review_without_a_query_reaches_every_document_in_its_scope(docs):
     assert (review.next(), review.recall().low) == ([], 1)
 
 
+def test_a_review_whose_scope_empties_is_still_listed(docs):
+    et.Review.start(docs, "zero", QUERY, where="id=0")
+    docs.remove("0")
+    assert [status.documents for status in et.reviews(docs)] == [0]
+
+
 def test_a_review_survives_a_rebuild_and_a_removal(docs):
     review = et.Review.start(docs, "zero", QUERY)
     judge(review, ["0", "10", "1"])

@@ -11,7 +11,7 @@ import numpy as np
 from eigentext import progress
 from eigentext.core import options as option_tools
 from eigentext.core.arrays import Array, Vectors
-from eigentext.core.parallel import use_threads
+from eigentext.core.parallel import slices, use_threads
 from eigentext.errors import InputError, plural, warn
 from eigentext.organize.calibration import Calibration, calibrate, held_out_scores
 from eigentext.organize.features import Features
@@ -24,6 +24,8 @@ _LIKELY = 0.35  # F1 is best a little below one half
 _DOUBT = 3  # a label is suspect if another is this many times as likely
 _MOST_ROUNDS = 4
 _REASONS = 3
+_MOST_LABELS = 2000
+_BLOCK = 10_000  # texts scored at a time
 _ENOUGH_TO_CALIBRATE = 1000
 
 
@@ -158,6 +160,14 @@ class Categorizer:
 
     def predict_features(self, features: Features, explained: bool = True) -> list[Prediction]:
         self._require_fit()
+        predictions: list[Prediction] = []
+        with progress.stage("Categorising", len(features)) as advance:
+            for block in slices(len(features), _BLOCK):
+                predictions += self._predict_block(features[block], explained)
+                advance(block.stop - block.start)
+        return predictions
+
+    def _predict_block(self, features: Features, explained: bool) -> list[Prediction]:
         scores = self._machines.scores(features)
         needs_odds = explained or self.several or self.options.min_confidence
         calibration = self._calibration if needs_odds else Calibration(exclusive=True)
@@ -191,6 +201,11 @@ class Categorizer:
         if len(self.labels) + self._has_negatives < 2 or not self.labels:
             raise InputError(
                 "Give examples of two labels or more, or of one label and of texts without it."
+            )
+        if len(self.labels) > _MOST_LABELS:
+            raise InputError(
+                f"The examples have {len(self.labels):,} different labels, and the limit is "
+                f"{_MOST_LABELS:,}. Is that the right field or column?"
             )
         columns = {label: column for column, label in enumerate(self.labels)}
         none = [len(columns)] if self._has_negatives and not self.several else []

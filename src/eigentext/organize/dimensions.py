@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from eigentext import progress
 from eigentext.collection.collection import Collection
 from eigentext.core import options as option_tools
 from eigentext.core.arrays import Array, Vectors, reciprocal, row_norms
@@ -169,7 +170,7 @@ def concepts(
     if n is not None:
         option_tools.check_count("n", n)
     n = space.usable_dims(n or min(10, space.dims))
-    with use_threads():
+    with use_threads(), progress.stage("Finding the concepts"):
         vectors = index.document_vectors(keys)
         raw = vectors[:, :n] * reciprocal(row_norms(vectors))[:, None]
         axes = np.eye(n) if chosen.raw else varimax(raw[sample_rows(len(raw), _SAMPLE)])

@@ -35,7 +35,7 @@ class Examples(NamedTuple):
 
 
 def gather_examples(docs: Collection, source: ExampleSource) -> Examples:
-    if isinstance(source, str) and not Path(source).expanduser().is_file():
+    if isinstance(source, str) and source != "-" and not Path(source).expanduser().is_file():
         if Path(source).suffix.lower() in (".csv", ".tsv", ".xlsx", ".json", ".jsonl", ".txt"):
             raise InputError(f"There is no file {source}.")
         values = docs.field(source).items()

@@ -230,7 +230,7 @@ class Review:
             Condition(name, equal and tuple(equal), negated, tuple(map(tuple, bounds)))
             for name, equal, negated, bounds in self._state()["where"]
         ]
-        return select(catalogue, index, None, conditions)
+        return select(catalogue, index, None, conditions, may_be_empty=True)
 
 
 def reviews(docs: Collection) -> list[ReviewStatus]:

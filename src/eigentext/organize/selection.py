@@ -14,7 +14,12 @@ from eigentext.store.index import Index
 
 
 def select(
-    catalogue: Catalogue, index: Index, ids: Iterable[str] | None = None, where: Where | None = None
+    catalogue: Catalogue,
+    index: Index,
+    ids: Iterable[str] | None = None,
+    where: Where | None = None,
+    *,
+    may_be_empty: bool = False,
 ) -> tuple[list[str], Array]:
     """The ids and keys of those of `ids`, or of all documents, that pass `where`, oldest first."""
     if ids is None:
@@ -26,7 +31,7 @@ def select(
     wanted = np.ones(len(keys), bool)
     for condition in parse_where(where):
         wanted &= passing(catalogue, index, condition)[index.keys.searchsorted(keys)]
-    if where and not wanted.any():
+    if where and not (may_be_empty or wanted.any()):
         raise InputError("No document meets the conditions. Loosen them, or check their values.")
     return [names[row] for row in np.flatnonzero(wanted).tolist()], keys[wanted]
 

@@ -149,6 +149,11 @@ def test_categories_are_saved_filtered_on_and_exported(cli, indexed, tmp_path):
     assert "holds your own data" in cli("categorize", "labels.csv", "-o", "labels.csv").err
 
 
+def test_a_label_typed_in_two_ways_is_one_label(indexed):
+    labels = {"000": "café", "005": "café", "010": "Cafe\u0301 ", "001": "None"}
+    assert et.categorize(indexed, labels).counts() == {None: 80, "café": 20}
+
+
 def test_examples_can_be_outside_texts_whose_ids_match_by_chance(cli, indexed, tmp_path):
     lines = [f"{i:03},{TEXTS[101 + i]},{LABELS[101 + i]}" for i in range(10)]
     (tmp_path / "texts.csv").write_text("\n".join(["id,text,label", *lines]))

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
+from unicodedata import normalize
 
 from eigentext.collection.collection import Collection
 from eigentext.document import indexed_text
@@ -97,7 +98,9 @@ def _spelled_one_way(labels: list[list[Any]]) -> list[list[Any]]:
     """Case and spacing make no new label: the commonest spelling wins. "None" is no label."""
 
     def key(label: Any) -> Any:
-        return " ".join(label.split()).casefold() if isinstance(label, str) else label
+        if not isinstance(label, str):
+            return label
+        return " ".join(normalize("NFKC", label).split()).casefold()
 
     spellings: dict[Any, Any] = {}
     for label, _ in Counter(label for own in labels for label in own).most_common():

@@ -24,6 +24,7 @@ def scaled_down(patch):
     patch.setattr(approximate, "_CHUNK_ROWS", 128)
     patch.setattr(approximate, "_LEAST_READ", 200)
     patch.setattr(approximate, "_READ_PER_HIT", 3)
+    patch.setattr(scan, "_MOST_GATHERED", 100)
     patch.setattr(scan, "_SCANNED_WHILE_FAISS_LOADS", 0)
 
 
@@ -66,7 +67,7 @@ def recall(docs, **options):
 @pytest.mark.parametrize("where", [None, "lot=3", "topic>=30", "id=7,8,9,10,11,12,13,14,15,16"])
 def test_the_index_finds_what_a_scan_finds(docs, lookups, mode, where):
     assert recall(docs, mode=mode, where=where) >= 0.95
-    assert len(lookups) == len(QUERIES)
+    assert len(lookups) == (0 if where and "id=" in where else len(QUERIES))
 
 
 def test_scores_are_exact_cosines(docs):

@@ -13,7 +13,7 @@ import numpy as np
 from eigentext.core.arrays import Array, Vectors, reciprocal, row_norms
 from eigentext.core.gpu import dot_products, resident
 from eigentext.core.kernel import Kernel
-from eigentext.core.parallel import in_halves
+from eigentext.core.parallel import in_halves, slices
 from eigentext.core.resources import means
 from eigentext.linalg.topk import top_k
 from eigentext.store.index import Index
@@ -24,6 +24,8 @@ _QUERY_LEVELS = 8191  # 8191 x 127 x 2,000 dimensions still fits 32 bits
 _MOST_DIMS = 2000
 _STEP = 32  # rows are padded to this, so that the vectorised loop has no remainder
 _SCANNED_WHILE_FAISS_LOADS = 500_000  # passages
+_MOST_GATHERED = 15_000  # so few allowed passages are sooner read one by one than sought
+_CACHED_ROWS = 256
 
 _compressed: WeakKeyDictionary[Segment, tuple[Array, Array] | None] = WeakKeyDictionary()
 
@@ -54,7 +56,12 @@ def nearest(
     found = []
     for segment, first in zip(index.segments, index.first_rows, strict=False):
         mask = None if allowed is None else allowed[first : first + len(segment)]
-        if segment.approximate:
+        if mask is not None and np.count_nonzero(mask) <= _MOST_GATHERED:
+            rows = np.flatnonzero(mask)
+            cosines = segment.inverse_norms[rows]
+            for part in slices(len(rows), _CACHED_ROWS):
+                cosines[part] *= segment.vectors.take(rows[part], axis=0) @ direction
+        elif segment.approximate:
             rows, cosines = segment.approximate.nearest(direction, count, mask)
         else:
             cosines = np.empty(len(segment), np.float32)

@@ -194,7 +194,7 @@ class Builder:
         return int(np.quantile(needed, _RECALL)) if needed.size else self._height
 
 
-def _trial_queries(sample: SparseMatrix, rng: np.random.Generator) -> SparseMatrix:
+def _trial_queries(sample: SparseMatrix, rng: "np.random.Generator") -> SparseMatrix:
     """A few terms from each of some rows. Short queries lie far from every centre."""
     chosen = sample.select_rows(rng.permutation(sample.height) < _TRIALS)
 

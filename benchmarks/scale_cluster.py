@@ -15,7 +15,7 @@ import eigentext as et
 from eigentext import progress
 
 sys.path.append(str(Path(__file__).parents[1] / "tests"))
-from clusters import local_cluster
+from local_dask import local_cluster
 
 WORKERS = 2
 PROJECTED = {"documents": 100e6, "workers": 32, "cores": 8, "terms": 1e6, "bytes a second": 1.25e9}

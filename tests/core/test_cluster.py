@@ -5,8 +5,8 @@ from contextlib import contextmanager
 
 import numpy as np
 import pytest
-from clusters import local_cluster
 from corpora import topical_texts
+from local_dask import local_cluster
 
 from eigentext import progress
 from eigentext.core import sparse

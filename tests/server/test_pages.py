@@ -139,6 +139,12 @@ def test_each_step_of_a_search_has_an_address(page):
     assert "harbour-" in download.value.path().read_text()
 
 
+def test_a_query_that_cannot_be_parsed_can_be_taken_as_plain_text(page):
+    page.goto("/search?q=(barley AND")
+    follow(page, "Search for it as plain text")
+    shows(page, "Farming report", ".hit")
+
+
 def test_a_sense_narrows_the_search(page, api):
     texts = [
         f"{story(t, n)} The bank said so." for t in ("harbour", "finance") for n in range(30, 55)

@@ -8,7 +8,7 @@ from mcp import types
 from mcp.server.lowlevel import Server
 from mcp.server.stdio import stdio_server
 
-from eigentext import __version__
+from eigentext import __version__, progress
 from eigentext.core.files import StrPath
 from eigentext.core.options import did_you_mean
 from eigentext.core.records import to_plain
@@ -50,7 +50,7 @@ def serve_on_stdio(collection: StrPath) -> None:
         async with stdio_server() as (incoming, outgoing):
             await server.run(incoming, outgoing, server.create_initialization_options())
 
-    with routing_warnings():
+    with routing_warnings(), progress.reporting_to(progress.silent):
         anyio.run(serve)
 
 

@@ -7,6 +7,7 @@ from contextlib import suppress
 
 import uvicorn
 
+from eigentext import progress
 from eigentext.core.files import StrPath
 from eigentext.errors import InputError, warn
 from eigentext.server.app import make_app
@@ -43,7 +44,8 @@ def serve(
         raise InputError(f"Cannot use {files} as a PEM certificate and key: {error}") from None
     if not (is_loopback(options.host) or options.tls_cert):
         warn("Other machines can connect, and tokens and documents go unencrypted. See --tls-cert.")
-    with _listen(options) as listener, suppress(KeyboardInterrupt):
+    quiet = progress.reporting_to(progress.silent)  # a request's progress is not for the terminal
+    with _listen(options) as listener, quiet, suppress(KeyboardInterrupt):
         host = socket.gethostname() if options.host in ("0.0.0.0", "::") else options.host
         scheme, port = "https" if options.tls_cert else "http", listener.getsockname()[1]
         announce(f"{scheme}://{f'[{host}]' if ':' in host else host}:{port}/")

@@ -58,6 +58,7 @@ addEventListener("pageshow", (event) => event.persisted && document.querySelecto
 if (matchMedia("(max-width: 62rem)").matches) {
   for (const details of document.querySelectorAll("[data-folds]")) details.open = false;
 }
+for (const box of document.querySelectorAll("[data-centred]")) box.scrollLeft = (box.scrollWidth - box.clientWidth) / 2;
 if (sessionStorage.getItem("toast")) toast(sessionStorage.getItem("toast"));
 sessionStorage.removeItem("toast");
 start(document);

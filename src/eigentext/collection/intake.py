@@ -8,6 +8,7 @@ from itertools import chain
 from eigentext.collection.indexing import KeyedText
 from eigentext.collection.options import UpdateOptions
 from eigentext.collection.report import Report
+from eigentext.collection.row_ids import RowIds
 from eigentext.collection.scan import Scan
 from eigentext.core.batches import batches_by_size
 from eigentext.core.parallel import meanwhile
@@ -46,8 +47,9 @@ class Intake:
         with database.transaction() as connection:
             known = Catalogue(connection).files() if self.roots else {}
         self._scan = Scan(self.roots, known, reading, read_report)
+        self._row_ids = RowIds(database, {path: file.name for path, file in known.items()})
         self._documents = chain(
-            read_files(self._scan.to_read, reading, read_report),
+            self._row_ids.applied(read_files(self._scan.to_read, reading, read_report)),
             read_records(records, reading, read_report, first_number=next_key),
         )
         self._taken: dict[str, int] = {}  # the key that now has each id
@@ -67,6 +69,10 @@ class Intake:
                 self._scan.documents_read.update(document.source for document in batch)
                 yield from ((row.key, row.title, row.text, row.fields) for row in rows)
         self._store(rows)
+        edited = self._row_ids.rename_edited(self._taken, self._kept | self._superseded)
+        self._superseded.update(edited)
+        self.report.added -= len(edited)
+        self.report.replaced += len(edited)
         self._taken.clear()  # training needs the memory
 
     def _store(self, rows: list[Row]) -> None:

@@ -16,6 +16,7 @@ from eigentext.errors import NotFoundError
 from eigentext.store.manifest import Manifest
 
 FIELD_KIND = "field:"  # user data of this kind, followed by a name, acts as a field
+RESULTS_KIND = "results"  # for each saved result, the names of its fields
 
 _WHOLE = f"""
     SELECT key, id, title, text, fields, source, (
@@ -24,6 +25,10 @@ _WHOLE = f"""
     ) FROM committed JOIN texts USING (key)"""
 _ROWS_PER_STATEMENT = 256
 _AMONG = "IN (SELECT value FROM json_each(?))"
+
+
+def _starting(column: str) -> str:
+    return f"{column} >= ?1 AND {column} < ?1 || char(1114111)"
 
 
 class Row(NamedTuple):
@@ -75,6 +80,15 @@ class Catalogue:
         return {
             id: Version(*rest) for id, *rest in self.sql.execute(query, [json.dumps(list(ids))])
         }
+
+    def versions_under(self, prefix: str) -> dict[str, Version]:
+        query = f"SELECT id, key, source, digest FROM committed WHERE {_starting('id')}"
+        return {id: Version(*rest) for id, *rest in self.sql.execute(query, [prefix])}
+
+    def annotated_under(self, prefix: str) -> list[str]:
+        """The ids with this prefix that have user data, be their documents removed or not."""
+        query = f"SELECT DISTINCT document FROM saved WHERE {_starting('document')}"
+        return [id for (id,) in self.sql.execute(query, [prefix])]
 
     def keys_of(self, ids: Sequence[str]) -> list[int]:
         versions = self.versions(ids)
@@ -175,6 +189,10 @@ class Catalogue:
             self.sql.execute(f"INSERT OR FAIL INTO {table} VALUES {places}", [*chain(*rows[:size])])
             rows = rows[size:]
 
+    def rename(self, ids: Iterable[tuple[int, str]]) -> None:
+        """Give new ids, by key, to rows that are not committed yet."""
+        self.sql.executemany("UPDATE documents SET id = ?2 WHERE key = ?1", ids)
+
     def discard_from(self, key: int) -> None:
         """Drop rows that were stored but never committed."""
         self.sql.execute("DELETE FROM documents WHERE key >= ?", [key])
@@ -227,7 +245,7 @@ class Catalogue:
             yield {"kind": kind, "name": name, "document": document, "value": json.loads(value)}
 
     def saved_kinds(self, prefix: str) -> list[str]:
-        query = "SELECT DISTINCT kind FROM saved WHERE kind >= ?1 AND kind < ?1 || char(1114111)"
+        query = f"SELECT DISTINCT kind FROM saved WHERE {_starting('kind')}"
         return [kind for (kind,) in self.sql.execute(query, [prefix])]
 
     def saved_value(self, kind: str, name: str) -> Any:

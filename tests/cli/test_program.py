@@ -82,3 +82,23 @@ def test_unusual_field_names_are_reported_and_can_be_overridden(cli, tmp_path):
 
 def test_a_mistyped_command_gets_a_suggestion(cli):
     assert 'Did you mean "search"' in cli("serach", "ox").err
+
+
+def test_results_never_overwrite_a_source_or_the_collection(cli):
+    source = Path("tickets.csv")
+    source.write_bytes(TICKETS.read_bytes())
+    cli("index", source)
+    catalogue = "collection.et/catalogue.sqlite"
+    for command in (["search", "laptop"], ["similar", "t01"]):
+        assert "your own data" in cli(*command, "-o", source).err
+        assert "inside the collection" in cli(*command, "-o", catalogue).err
+    for name in ("export", "save-space"):
+        assert "inside the collection" in cli(name, catalogue, "--overwrite").err
+    assert source.read_bytes() == TICKETS.read_bytes()
+    assert cli("check").status == 0
+
+
+def test_index_takes_the_space_of_another_collection(cli):
+    cli("index", TICKETS, "--dims", 3)
+    cli("index", TICKETS, "--space", "collection.et", "-c", "b")
+    assert json.loads(cli("info", "--json", "-c", "b").out)["dims"] == 3

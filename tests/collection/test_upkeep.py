@@ -122,3 +122,16 @@ def test_export_writes_documents_fields_and_user_data(docs, build, tmp_path):
     assert json.loads(saved.read_text())["value"] == {"text": "dogs"}
     with pytest.raises(InputError, match="exists"):
         docs.export(tmp_path / "out.jsonl")
+
+
+def test_compact_erases_removed_words_from_the_names_of_saved_clusters(tmp_path):
+    texts = ["zorblat ship port"] * 4 + ["ship port dock"] + ["ox hay barn"] * 4
+    records = [{"id": str(i), "text": f"{text} {i}"} for i, text in enumerate(texts)]
+    docs = et.Collection.build(tmp_path / "a.et", records)
+    et.save_fields(docs, et.cluster(docs, 2).fields())
+    assert "zorblat" in docs.field("cluster_name")["4"]
+    docs.remove(["0", "1", "2", "3"])
+    docs.compact()
+    assert "ship" in docs.field("cluster_name")["4"]
+    files = [path for path in docs.path.rglob("*") if path.is_file()]
+    assert not any(b"zorblat" in path.read_bytes() for path in files)

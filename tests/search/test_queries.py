@@ -145,7 +145,7 @@ def test_codes_and_unspaced_scripts_match_whole(build):
     )
     assert matches(docs, "part AND ZX-4471") == matches(docs, '"zx 4471 failed"') == {"0"}
     assert matches(docs, '"東京"') == matches(docs, "東京 NOT part") == {"2"}
-    assert matches(docs, '"covid-19 vaccine"') == {"4"}
+    assert matches(docs, '"covid-19 vaccines"') == {"4"}
 
 
 def test_a_wildcard_matches_words_and_not_their_stems(build):
@@ -218,3 +218,51 @@ def test_a_quoted_phrase_gets_the_vector_that_it_would_have_as_a_term(build):
     expected = {term.term for term in indexed.terms("rareearth", n=30)}
     found = [term.term for term in build(texts, dims=6).terms(et.Query.parse('"rare earth"'))]
     assert len(expected.intersection(found)) >= 8
+
+
+@pytest.fixture(scope="module")
+def rates(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("rates")
+    (folder / "rates.csv").write_text(
+        "id,title,text,year,place\n"
+        "one,Bank news,The Interest Rate fell,2020,a and b=c\n"
+        "many,Shipping rates,interest rates rose at the bank,2021,uk\n"
+        "other,Weather,interesting rated storms,2022,uk\n"
+    )
+    return et.Collection.build(folder / "a.et", folder / "rates.csv")
+
+
+def test_a_phrase_is_exact_in_keyword_mode_alone(rates):
+    query = et.Query.parse('"interest rate"')
+    assert matches(rates, query.text) == {"one"}
+    assert [hit.id for hit in rates.search_many([query], mode="keyword")[0]] == ["one"]
+    assert matches(rates, "interest NEAR/0 rate") == {"one", "many", "other"}
+    assert len(rates.search(query)) == 3
+
+
+def test_title_finds_words_in_the_title(rates):
+    assert matches(rates, "title:bank") == matches(rates, 'title:"bank news"') == {"one"}
+    assert matches(rates, "Title:ship*") == matches(rates, "bank NOT title:bank") == {"many"}
+
+
+def test_conditions_as_people_write_them(rates, monkeypatch):
+    def passing(where):
+        return {hit.id for hit in rates.search("interest", mode="keyword", where=where)}
+
+    assert passing("place=uk AND year<2022") == passing("year>2020 and year<>2022") == {"many"}
+    assert passing("place='a and b=c'") == {"one"}
+    monkeypatch.chdir(rates.path.parent)
+    assert len(passing("source=rates.csv")) == 3
+    with pytest.raises(InputError, match="FIELD=A,B"):
+        passing("place=uk OR year=2020")
+    with pytest.raises(InputError, match="Cannot read the condition"):
+        passing(lambda document: True)
+
+
+def test_federation_takes_a_collection_once_and_passes_over_one_without_the_field(rates, docs):
+    assert len(et.federated_search([rates, rates.path], "interest")) == 3
+    with pytest.warns(et.EigentextWarning, match="left out"):
+        hits = et.federated_search([docs, rates], "interest", where="place=uk")
+    assert {hit.id for hit in hits} == {"many", "other"}
+    with pytest.raises(InputError, match="No document has a field"):
+        et.federated_search([docs, rates], "interest", where="colour=red")

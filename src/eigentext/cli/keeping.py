@@ -73,8 +73,7 @@ def check_output(docs: "Collection", output: Path | None, *inputs: Path | None) 
         is_source = str(target) in catalogue.files()
     if is_source or target in [path.expanduser().resolve() for path in inputs if path]:
         raise InputError(f"{output} holds your own data. Write to another file.")
-    if target.is_relative_to(docs.path.resolve()):
-        raise InputError(f"{output} is inside the collection. Write to another folder.")
+    docs.store.folder.refuse_inside(output)
 
 
 def write_rows(

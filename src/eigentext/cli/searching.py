@@ -7,6 +7,7 @@ from typing import Annotated, Any
 from cyclopts import Parameter
 
 from eigentext.cli.common import COMMON, Common, DeviceFlag, Flag, Flags, User, keywords
+from eigentext.cli.keeping import check_output
 from eigentext.cli.output import cell_text, say, show, show_json, show_table
 from eigentext.cli.queries import QUERY, QueryFlags, QueryWords, say_what_is_unknown
 from eigentext.core.records import to_plain
@@ -71,6 +72,8 @@ def search(
     """
     if novel and (queries or also or showing.all or showing.count):
         raise InputError("--novel does not go with --queries, --also, --all or --count.")
+    if showing.output:
+        check_output(common.open(), showing.output, queries, asking.file, *also)
     with use_resources(device=device):
         if queries is not None:
             return _search_each(queries, keywords(options), showing, common)
@@ -97,6 +100,8 @@ def similar(
     """Find documents like one or more stored ones."""
     if not ids:
         raise InputError("Give the id of a document.")
+    if showing.output:
+        check_output(common.open(), showing.output)
     _search(Query(like=ids), keywords(options), showing, common)
 
 

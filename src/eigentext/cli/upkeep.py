@@ -103,7 +103,9 @@ def save_space(file: Path, /, *, overwrite: Flag = False, common: Common = COMMO
         overwrite: Replace an existing file.
     """
     refuse_existing([file], overwrite)
-    common.open().space.save(file)
+    docs = common.open()
+    docs.store.folder.refuse_inside(file)
+    docs.space.save(file)
     _done(common, f"Wrote {file}.", path=file)
 
 

@@ -55,8 +55,10 @@ def export(
     if isinstance(source, Space):
         if what != "term-vectors":
             raise InputError(f"A space has only term vectors. Export {what} from a collection.")
-    elif what == "documents":
-        return upkeep.export(source.store, path, overwrite)
+    else:
+        source.store.folder.refuse_inside(path)
+        if what == "documents":
+            return upkeep.export(source.store, path, overwrite)
     files = [path, *name_files(path)] if chosen == "matrix-market" else [path]
     refuse_existing(files, overwrite)
     _write(source, path, what, chosen)

@@ -16,7 +16,7 @@ from eigentext.collection.indexing import count_passages, keyed
 from eigentext.core import options as option_tools
 from eigentext.core.parallel import use_threads
 from eigentext.document import Document, indexed_text
-from eigentext.errors import InputError
+from eigentext.errors import InputError, warn
 from eigentext.readers.sources import Source, read
 from eigentext.search.clues import Bag, bags_of, rarity
 from eigentext.search.constants import Constants
@@ -26,6 +26,7 @@ from eigentext.search.plan import Plan
 from eigentext.search.query import Query
 from eigentext.search.ranking import Ranking
 from eigentext.space.space import Space
+from eigentext.store.fields import NoFieldError
 from eigentext.store.folder import Folder
 from eigentext.store.index import Index
 from eigentext.text.counting import count_terms
@@ -70,16 +71,23 @@ def federated_search(
         )
     nominating = {**options, "offset": 0, "n": max(3 * (asked.offset + n), _FEWEST_NOMINEES)}
     nominees: list[tuple[str, Document]] = []
-    collections = []
+    collections: list[Collection] = []
+    lacking: list[NoFieldError] = []
     for name, source in _named(sources):
-        if isinstance(source, Collection):
-            collections.append(source)
-            nominees += [
-                (name, _passage(source[hit.id], *hit.passage))
-                for hit in source.search(query, **nominating)
-            ]
-        else:
+        if not isinstance(source, Collection):
             nominees += [(name, document) for document in read(source)]
+        elif not any(source.path.samefile(other.path) for other in collections):
+            collections.append(source)
+            try:
+                found = source.search(query, **nominating)
+            except NoFieldError as error:
+                lacking.append(error)
+                continue
+            nominees += [(name, _passage(source[hit.id], *hit.passage)) for hit in found]
+    if lacking and len(lacking) == len(collections):
+        raise lacking[0]
+    for lack in lacking:
+        warn(f"One collection was left out. {lack}")
     if not nominees:
         return []
     with use_threads():

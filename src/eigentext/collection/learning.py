@@ -22,7 +22,9 @@ from eigentext.space.settings import Settings
 from eigentext.space.space import Space
 from eigentext.space.training import train_model
 from eigentext.space.weighting import Weighted
+from eigentext.store.folder import Folder
 from eigentext.store.manifest import Origin
+from eigentext.store.store import Store
 from eigentext.text.counting import Counts, count_terms
 
 
@@ -80,8 +82,11 @@ class Learning:
 
     @cached_property
     def _supplied(self) -> Space | None:
+        if isinstance(self.space, Space):
+            return self.space
         if self.space is not None:
-            return self.space if isinstance(self.space, Space) else Space.load(self.space)
+            is_collection = Folder(self.space).holds_collection()
+            return Store(self.space).index().space if is_collection else Space.load(self.space)
         if self.train_on is None:
             return None
         report = ReadReport(self.reading.strict)
@@ -107,7 +112,8 @@ class Learning:
                 yield indexed_text(document.title, document.text)
         except InputError:
             raise InputError(
-                f"The background source is missing or cannot be read. {_HOW}"
+                "The background source is missing or cannot be read. Strings are taken as paths, "
+                f'and texts go in records such as {{"text": text}}. {_HOW}'
             ) from None
         if report.problems:
             message = (

@@ -1,5 +1,6 @@
 """Indexing all stored text again: to retrain, to mend damage, or to erase what was removed."""
 
+import json
 from collections.abc import Callable
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import asdict, replace
@@ -20,6 +21,8 @@ from eigentext.space.model import map_model
 from eigentext.space.settings import ONLY_FOR, Settings
 from eigentext.space.space import Space
 from eigentext.space.weighting import Weighted
+from eigentext.store.catalogue import FIELD_KIND, RESULTS_KIND, Catalogue
+from eigentext.store.index import Index
 from eigentext.store.manifest import Manifest
 from eigentext.store.store import Store
 from eigentext.text.counting import Counts
@@ -81,14 +84,40 @@ def compact(store: Store) -> None:
         _reindex(
             store, manifest, _stored_space(store, manifest).settings, kept_space, nullcontext()
         )
+        index = store.index()
         with store.changing() as catalogue:
             catalogue.forget_removed()
+            _forget_naming_words(catalogue, index)
+        del index
         store.close()  # unmaps the old files, which Windows would otherwise keep
         store.database.erase_deleted()
         if left := store.folder.sweep(store.manifest().files):
             raise BusyError(
                 f"{left[0]} holds removed text but is in use. Close it and compact again."
             )
+
+
+def _forget_naming_words(catalogue: Catalogue, index: Index) -> None:
+    """A saved result's field NAME_name lists words of its documents, and some may be gone."""
+
+    def remains(words: str) -> bool:
+        terms = (word.term for word in index.space.settings.words(words))
+        return all(index.postings(term).size for term in terms if term)
+
+    sql = catalogue.sql
+    results = sql.execute("SELECT name FROM saved WHERE kind = ?", [RESULTS_KIND]).fetchall()
+    for (result,) in results:
+        if f"{result}_name" not in catalogue.saved_value(RESULTS_KIND, result):
+            continue
+        kind = f"{FIELD_KIND}{result}_name"
+        names = sql.execute("SELECT DISTINCT value FROM saved WHERE kind = ?", [kind]).fetchall()
+        for (stored,) in names:
+            if isinstance(name := json.loads(stored), str):
+                kept = ", ".join(filter(remains, name.split(", ")))
+                if kept != name:
+                    change = "UPDATE saved SET value = ? WHERE kind = ? AND value = ?"
+                    sql.execute(change, [json.dumps(kept), kind, stored])
+                    sql.execute("UPDATE state SET field_changes = field_changes + 1")
 
 
 def _reindex(

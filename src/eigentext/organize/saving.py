@@ -6,14 +6,13 @@ from typing import Any
 
 from eigentext.collection.collection import Collection
 from eigentext.errors import InputError
-from eigentext.store.catalogue import Catalogue
+from eigentext.store.catalogue import RESULTS_KIND, Catalogue
 
 Fields = Mapping[str, Mapping[str, Any]]
 """For each field's name, its values by document id."""
 
 REVIEWS = "reviews"  # each review keeps its decisions in a field of its name
 _RESERVED = ("id", "title", "text", "source", "tag")
-_RESULTS = "results"  # for each saved result, the names of its fields
 _NAME = re.compile(r"[^\W\d][\w-]*")
 
 
@@ -27,10 +26,10 @@ def save_fields(docs: Collection, fields: Fields) -> None:
     name = next(iter(fields))
     with docs.store.changing() as catalogue:
         check_names(catalogue, *fields)
-        for field in dict.fromkeys([*(catalogue.saved_value(_RESULTS, name) or ()), *fields]):
+        for field in dict.fromkeys([*(catalogue.saved_value(RESULTS_KIND, name) or ()), *fields]):
             values = {id: v for id, v in fields.get(field, {}).items() if v is not None and v != []}
             docs.saved_field(field).write(catalogue.sql, values, replace_all=True)
-        docs.saved(_RESULTS).write(catalogue.sql, {name: list(fields)}, replace_all=False)
+        docs.saved(RESULTS_KIND).write(catalogue.sql, {name: list(fields)}, replace_all=False)
 
 
 def check_names(catalogue: Catalogue, name: str, *more: str, replacing: bool = True) -> None:
@@ -39,7 +38,7 @@ def check_names(catalogue: Catalogue, name: str, *more: str, replacing: bool = T
         raise InputError(
             f"A field's name takes letters, digits, _ and -, and starts with a letter: {name!r}."
         )
-    earlier = catalogue.saved_value(_RESULTS, name) or ()
+    earlier = catalogue.saved_value(RESULTS_KIND, name) or ()
     if earlier and not replacing:
         raise InputError(f"A saved result is called {name!r} already. Choose another name.")
     reviews = catalogue.sql.execute("SELECT name FROM saved WHERE kind = ?", [REVIEWS])

@@ -1,6 +1,7 @@
 """Conditions on fields: `where={"year": 2020}`, or `--where year>=2020`."""
 
 import operator
+import os
 import re
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any, NamedTuple
@@ -14,7 +15,11 @@ from eigentext.store.index import Index
 Where = str | Iterable[str] | Mapping[str, Any]
 
 _ORDERS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
-_CONDITION = re.compile(r"\s*([^=!<>]*[^=!<>\s])\s*(==?|!=|<=|>=|<|>)(.*)", re.DOTALL)
+_CONDITION = re.compile(r"\s*([^=!<>]*[^=!<>\s])\s*(==?|!=|<>|<=|>=|<|>)(.*)", re.DOTALL)
+# Quoted values are passed over. "and" joins conditions only where another plainly follows.
+_JOINER = re.compile(
+    r"""(?<=[=<>])\s*(?:"[^"]*"|'[^']*')|\s(and|or|&&?)\s+(?=[\w-]+\s*[=!<>])""", re.I
+)
 _DATE = re.compile(r"\d{4}(-(0[1-9]|1[0-2])(-(0[1-9]|[12]\d|3[01])([T ]\d\d.*)?)?)?")
 _NUMBER = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?")
 
@@ -31,8 +36,24 @@ class Condition(NamedTuple):
 def parse_where(where: Where | None) -> tuple[Condition, ...]:
     if isinstance(where, Mapping):
         return tuple(part for name, value in where.items() for part in _from_value(name, value))
-    entries = [where] if isinstance(where, str) else where or ()
-    return tuple(entry if isinstance(entry, Condition) else _from_text(entry) for entry in entries)
+    entries = [where] if isinstance(where, str) or callable(where) else where or ()
+    return tuple(condition for entry in entries for condition in _from_entry(entry))
+
+
+def _from_entry(entry: Any) -> list[Condition]:
+    if isinstance(entry, Condition):
+        return [entry]
+    conditions, start = [], 0
+    for match in _JOINER.finditer(entry) if isinstance(entry, str) else ():
+        if match[1] and match[1].lower() == "or":
+            raise InputError(
+                f"Conditions cannot be joined by OR, as in {entry!r}. "
+                "For either of two values, write FIELD=A,B."
+            )
+        if match[1]:
+            conditions.append(_from_text(entry[start : match.start()]))
+            start = match.end()
+    return [*conditions, _from_text(entry[start:] if start else entry)]
 
 
 def passing(catalogue: Catalogue, index: Index, condition: Condition) -> Array:
@@ -53,7 +74,7 @@ def _from_text(text: str) -> Condition:
             f"Cannot read the condition {text!r}. Write FIELD=VALUE, FIELD=A,B, FIELD!=VALUE, "
             "FIELD>=LOW or FIELD=LOW..HIGH."
         )
-    name, sign, value = match[1], match[2], match[3].strip()
+    name, sign, value = match[1], match[2].replace("<>", "!="), match[3].strip()
     if sign in _ORDERS:
         return Condition(name, bounds=(_bound(sign, value),))
     if len(value) > 1 and value[0] == value[-1] and value[0] in "'\"":
@@ -96,6 +117,8 @@ def _test(condition: Condition) -> Callable[[Any], bool]:
             _compare(value, _ORDERS[sign], end) for sign, end in condition.bounds
         )
     texts = {text.casefold() for text in condition.equal}
+    if condition.field.casefold() == "source":  # which is stored as an absolute path
+        texts |= {os.path.abspath(text).casefold() for text in condition.equal}  # noqa: PTH100
     numbers = {
         int(text) if text.isdecimal() else float(text) for text in texts if _NUMBER.fullmatch(text)
     }

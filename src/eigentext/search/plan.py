@@ -55,13 +55,16 @@ class Plan:
         return cls(index, Words(""), {Words(""): bag})
 
     @classmethod
-    def of_query(cls, catalogue: Catalogue, index: Index, query: Query) -> "Plan":
+    def of_query(
+        cls, catalogue: Catalogue, index: Index, query: Query, strict: bool = False
+    ) -> "Plan":
+        """With `strict`, as in keyword mode, a quoted phrase matches no other form of its words."""
         leaves = dict.fromkeys(leaves_of(query.expression, True))
         is_plain = isinstance(query.expression, Words)
         plan = cls(
             index,
             query.expression,
-            {leaf: _resolve(catalogue, index, leaf, is_plain) for leaf in leaves},
+            {leaf: _resolve(catalogue, index, leaf, is_plain, strict) for leaf in leaves},
         )
         if query.like or query.unlike:
             plan._add_examples(
@@ -170,7 +173,11 @@ class Plan:
         return mask
 
 
-def _resolve(catalogue: Catalogue, index: Index, leaf: Leaf, is_whole_query: bool) -> Bag:
+def _resolve(
+    catalogue: Catalogue, index: Index, leaf: Leaf, is_whole_query: bool, strict: bool
+) -> Bag:
+    if isinstance(leaf, FieldValue) and leaf.name.casefold() == "title":
+        return _located(catalogue, index, Phrase(leaf.value), in_titles=True)
     if isinstance(leaf, FieldValue):
         from eigentext.search.filters import Condition, passing
 
@@ -193,7 +200,7 @@ def _resolve(catalogue: Catalogue, index: Index, leaf: Leaf, is_whole_query: boo
             exact = _located(catalogue, index, Phrase(leaf.text))
             bag = Bag(exact.clues, bag.vector) if bag.clues else exact
         return with_aliases(catalogue, index, leaf.text, bag)
-    bag = _located(catalogue, index, leaf)
+    bag = _located(catalogue, index, leaf, stemmed=not (strict and isinstance(leaf, Phrase)))
     return with_aliases(catalogue, index, leaf.text, bag) if isinstance(leaf, Phrase) else bag
 
 
@@ -210,9 +217,9 @@ def _unit(catalogue: Catalogue, index: Index, leaf: FieldValue) -> Bag | None:
     return None
 
 
-def _located(catalogue: Catalogue, index: Index, leaf: Phrase | Near) -> Bag:
+def _located(catalogue: Catalogue, index: Index, leaf: Phrase | Near, **how: bool) -> Bag:
     from eigentext.search.positions import matching_passages
 
     phrases = leaf.phrases if isinstance(leaf, Near) else (leaf,)
     word = " NEAR ".join(phrase.text for phrase in phrases)
-    return bag_at(index, word, matching_passages(catalogue, index, leaf))
+    return bag_at(index, word, matching_passages(catalogue, index, leaf, **how))

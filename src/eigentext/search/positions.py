@@ -39,21 +39,30 @@ class _Slot(NamedTuple):
     is_pattern: bool = False
 
 
-def matching_passages(catalogue: Catalogue, index: Index, node: Phrase | Near) -> Postings:
+def matching_passages(
+    catalogue: Catalogue,
+    index: Index,
+    node: Phrase | Near,
+    *,
+    stemmed: bool = True,
+    in_titles: bool = False,
+) -> Postings:
     """Where the matches start, and how many start in each passage."""
     every_word = replace(index.space.settings, stop_words=())
     phrases, gap = (node.phrases, node.gap) if isinstance(node, Near) else ((node,), 0)
-    slots = [found for phrase in phrases if (found := _slots(phrase.text, every_word))]
+    analysis = every_word if stemmed else replace(every_word, stem=False)
+    slots = [found for phrase in phrases if (found := _slots(phrase.text, analysis))]
     found_rows = [np.zeros(0, np.intp)]
     if slots:
-        keys = _candidates(index, [slot for phrase in slots for slot in phrase])
-        documents = _passage_texts(catalogue, index, keys)
+        indexed = [slot for phrase in phrases for slot in _slots(phrase.text, every_word)]
+        keys = _candidates(index, indexed)
+        documents = (_titles if in_titles else _passage_texts)(catalogue, index, keys)
         batches = batches_by_size(
             documents, lambda texts: sum(len(t) for _, t in texts), _BATCH_BYTES
         )
         with use_threads(), progress.stage("Matching words", len(keys)) as advance:
             for count, rows in ordered_map(
-                lambda batch: (len(batch), _match(batch, slots, gap, every_word, index)), batches
+                lambda batch: (len(batch), _match(batch, slots, gap, analysis, index)), batches
             ):
                 found_rows.append(rows)
                 advance(count)
@@ -114,6 +123,13 @@ def _terms_that_may_fit(index: Index, pattern: str) -> set[str] | None:
     )
     lexicons = (segment.terms.strings.lines.tobytes().decode() for segment in index.segments)
     return {term for lexicon in lexicons for term in stems.findall(lexicon)}
+
+
+def _titles(catalogue: Catalogue, index: Index, keys: Array) -> Iterator[list[tuple[int, bytes]]]:
+    """Each document's first row and title."""
+    headings = catalogue.headings(keys.tolist())
+    for key, row in zip(keys.tolist(), index.keys.searchsorted(keys).tolist(), strict=True):
+        yield [(row, encode(headings[key][1]))]
 
 
 def _passage_texts(

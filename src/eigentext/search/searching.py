@@ -38,7 +38,7 @@ _BATCH_COSINES = 6_400_000
 def search(store: Store, query: Text | Query, options: SearchOptions) -> Hits:
     with store.snapshot() as (catalogue, index):
         searcher = _Searcher(store, catalogue, index, options)
-        plan = Plan.of_query(catalogue, index, _as_query(query))
+        plan = Plan.of_query(catalogue, index, _as_query(query), options.mode == "keyword")
         return searcher.hits(plan, searcher.concept(plan))
 
 
@@ -55,7 +55,7 @@ def search_many(
         progress.stage("Searching", len(listed)) as advance,
     ):
         searcher = _Searcher(store, catalogue, index, options)
-        plans = plans_of(catalogue, index, listed)
+        plans = plans_of(catalogue, index, listed, options.mode == "keyword")
         size = min(max(_BATCH_COSINES // max(len(index), 1), 16), 256)
 
         def batches() -> Iterator[tuple[list[Plan], list[Concept | None]]]:
@@ -73,7 +73,9 @@ def search_many(
     return results
 
 
-def plans_of(catalogue: Catalogue, index: Index, queries: list[Query]) -> Iterator[Plan]:
+def plans_of(
+    catalogue: Catalogue, index: Index, queries: list[Query], strict: bool
+) -> Iterator[Plan]:
     """Plain queries are analysed together."""
     is_plain = [isinstance(q.expression, Words) and not (q.like or q.unlike) for q in queries]
     texts = [query.text for query, plain in zip(queries, is_plain, strict=True) if plain]
@@ -82,7 +84,7 @@ def plans_of(catalogue: Catalogue, index: Index, queries: list[Query]) -> Iterat
         if plain:
             yield Plan.of_bag(index, with_aliases(catalogue, index, query.text, next(bags)))
         else:
-            yield Plan.of_query(catalogue, index, query)
+            yield Plan.of_query(catalogue, index, query, strict)
 
 
 def first_passes(

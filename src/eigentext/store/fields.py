@@ -14,6 +14,10 @@ from eigentext.store.catalogue import Catalogue
 from eigentext.store.index import Index
 
 
+class NoFieldError(InputError):
+    """No document of the collection has the field."""
+
+
 def field_values(catalogue: Catalogue, name: str) -> dict[int, Any]:
     """Values by document key. The name's letter case matters only between two such fields."""
     if values := catalogue.field(name):
@@ -22,7 +26,7 @@ def field_values(catalogue: Catalogue, name: str) -> dict[int, Any]:
     for known in names:
         if known.casefold() == name.casefold():
             return catalogue.field(known)
-    raise InputError(f"No document has a field {name!r}.{did_you_mean(name, names)}")
+    raise NoFieldError(f"No document has a field {name!r}.{did_you_mean(name, names)}")
 
 
 class Column:

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from eigentext import progress
 from eigentext.core.files import StrPath, sync
-from eigentext.errors import BusyError, StorageError
+from eigentext.errors import BusyError, InputError, StorageError
 from eigentext.readers.files import COLLECTION_MARKER
 
 WAIT_SECONDS = 60
@@ -25,6 +25,11 @@ class Folder:
         self._marker = self.path / COLLECTION_MARKER
         self._write_lock = self.path / "write.lock"
         self._rebuild_lock = self.path / "rebuild.lock"
+
+    def refuse_inside(self, output: Path) -> None:
+        """A user's file has no place among the collection's own, and could replace one."""
+        if output.expanduser().resolve().is_relative_to(self.path.resolve()):
+            raise InputError(f"{output} is inside the collection. Write to another folder.")
 
     def holds_collection(self) -> bool:
         return self.catalogue.is_file()

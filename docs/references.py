@@ -53,7 +53,7 @@ def signature(function):
         for parameter in inspect.signature(function).parameters.values()
         if parameter.name != "self" and not parameter.name.startswith("_")
     ]
-    return re.sub(r"<[^>]*>", "...", str(inspect.Signature(kept)))
+    return re.sub(r"<[^,]*>", "...", str(inspect.Signature(kept)))
 
 
 def summary(thing):

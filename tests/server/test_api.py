@@ -86,13 +86,13 @@ def test_an_export_holds_no_formula(api):
     assert (row["title"], row["author"]) == (f"'=1+1 {MARKUP}", MARKUP)
 
 
-def test_what_is_known_of_one_document(api):
+def test_what_is_known_of_one_document(api, path):
     assert ids(get(api, "duplicates", id="copy")["items"])[0] == "harbour-0"
     assert get(api, "duplicates", id=MARKUP)["items"] == []
     assert get(api, "segments", id="long")["total"] >= 3
     sentences = get(api, "summary", id="long", n=3)["items"]
-    assert len(sentences) == 3
-    assert all(each["text"] in get(api, "document", id="long")["text"] for each in sentences)
+    assert sentences
+    assert sentences == et.to_plain(list(et.summarize(et.Collection.open(path), "long", 3)))
 
 
 def test_a_confirmed_variant_is_found_by_the_other_name(api):

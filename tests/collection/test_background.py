@@ -89,3 +89,28 @@ def test_rebuild_needs_the_background_again_or_leave_to_drop_it(build, backgroun
     assert docs.info().origin == "background"
     docs.rebuild(drop_background=True)
     assert (docs.info().origin, docs.space.model.texts) == ("own", len(OPEN))
+
+
+@pytest.mark.parametrize("options", [{}, {"split": "paragraphs"}, {"field_terms": ["by"]}])
+def test_copies_of_open_documents_do_not_hide_a_lone_secret_one(tmp_path, options):
+    *texts, secret = topical_texts(121)
+    records = [
+        {"text": f"{one}\n\n{other}", "by": "clerk"}
+        for one, other in zip(texts[::2], texts[1::2], strict=True)
+    ]
+    with pytest.raises(InputError, match="besides the open ones"):
+        et.Collection.build(
+            tmp_path / "a.et", records, background=[*records, {"text": secret}], dims=2, **options
+        )
+
+
+def test_a_background_inside_the_indexed_folder_is_refused(cli, background, tmp_path):
+    folder = tmp_path / "all"
+    (folder / "secret").mkdir(parents=True)
+    (folder / "open.jsonl").write_text("\n".join(json.dumps({"text": text}) for text in OPEN))
+    background.rename(folder / "secret" / background.name)
+    assert "would be stored" in cli("index", "all", "--background", "all/secret").err
+    assert not (tmp_path / "collection.et").exists()
+    assert cli("index", "all/open.jsonl", "--background", "all").status == 0
+    assert "would be stored" in cli("index", "all", "--background", "all/secret").err
+    assert len(et.Collection.open("collection.et")) == len(OPEN)

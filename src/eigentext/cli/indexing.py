@@ -20,6 +20,7 @@ from eigentext.cli.flags import (
 )
 from eigentext.cli.output import say, show_json
 from eigentext.collection.collection import Collection
+from eigentext.collection.learning import refuse_to_store
 from eigentext.collection.report import Report
 from eigentext.errors import InputError, plural
 from eigentext.store.folder import Folder
@@ -50,6 +51,7 @@ def index(
     options = keywords(reading, updating, resources)
     if Folder(common.collection).holds_collection():
         docs = common.open()
+        refuse_to_store(background, sources)
         _refuse_new_settings(docs, keywords(building, settings), training)
         report = docs.add(sources, threads=threads, **options)
     else:

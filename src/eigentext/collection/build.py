@@ -5,7 +5,7 @@ from typing import Any
 
 from eigentext.collection.indexing import count_passages
 from eigentext.collection.intake import FIRST_KEY, Intake
-from eigentext.collection.learning import Learning
+from eigentext.collection.learning import Learning, refuse_to_store
 from eigentext.collection.options import BuildOptions, UpdateOptions
 from eigentext.collection.report import Report
 from eigentext.core.files import StrPath
@@ -36,6 +36,7 @@ def build(
         database = Database.create_draft(folder.draft_catalogue)
         try:
             intake = Intake(database, FIRST_KEY, source, learning.reading, options)
+            refuse_to_store(background, intake.roots)
             counted = count_passages(intake, learning.analysis, learning.options.split)
             if intake.next_key == FIRST_KEY:
                 raise _nothing_found(intake)

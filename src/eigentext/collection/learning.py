@@ -1,7 +1,9 @@
 """Where a collection's space comes from: its documents, other texts, or a file."""
 
+import os
 from collections.abc import Iterator
 from functools import cached_property
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -17,7 +19,7 @@ from eigentext.prepare.field_terms import check_all_found
 from eigentext.readers.options import ReadOptions
 from eigentext.readers.report import ReadReport
 from eigentext.readers.sources import Source, read_source
-from eigentext.space.background import train_with_background
+from eigentext.space.background import train_with_background, without_open_documents
 from eigentext.space.settings import Settings
 from eigentext.space.space import Space
 from eigentext.space.training import train_model
@@ -26,6 +28,24 @@ from eigentext.store.folder import Folder
 from eigentext.store.manifest import Origin
 from eigentext.store.store import Store
 from eigentext.text.counting import Counts, count_terms
+
+
+def refuse_to_store(background: Source | None, roots: Source) -> None:
+    """Indexing a folder stores all that is in it, a background included."""
+    hidden = _paths(background)
+    indexed = set(_paths(roots)) if hidden else set()
+    for path in hidden:
+        if root := next((each for each in (path, *path.parents) if each in indexed), None):
+            raise InputError(
+                f"The background is part of {root}, which is being indexed, so it would be "
+                "stored. Move it elsewhere, or index only the open files."
+            )
+
+
+def _paths(source: Source | None) -> list[Path]:
+    items = source if isinstance(source, list | tuple | set) else [source]
+    named = (item for item in items if isinstance(item, str | os.PathLike))
+    return [Path(os.path.realpath(os.path.expanduser(item))) for item in named]  # noqa: PTH111
 
 
 class Learning:
@@ -76,6 +96,7 @@ class Learning:
             analysis = self.settings.with_units(counts.marked.units if counts.marked else None)
             with in_private():
                 hidden = count_terms(self._background_texts(self.background), analysis)
+                hidden = without_open_documents(hidden, counted.counts, counted.passages.keys)
                 return Space(train_with_background(counts, hidden, self.settings)), None
         model, weighted = train_model(counts, self.settings)
         return Space(model), weighted if counts is counted.counts else None

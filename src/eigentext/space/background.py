@@ -4,8 +4,10 @@ Someone who holds the space and the open documents O can work out B'BU, where B 
 `dims` weighted sums of its rows. Two rules keep those sums from coming apart into documents.
 """
 
+from collections.abc import Iterator
 from dataclasses import replace
-from itertools import pairwise
+from itertools import groupby, pairwise
+from operator import itemgetter
 
 import numpy as np
 
@@ -26,6 +28,20 @@ FEWEST_DOCUMENTS = 10
 FEWEST_DOCUMENTS_PER_WORD = 3
 
 
+def without_open_documents(background: Counts, open_counts: Counts, documents: Array) -> Counts:
+    """Anyone can subtract those, so they hide nothing. `documents` numbers each open row's own."""
+    columns = StringIndex(background.terms).find_all(open_counts.terms)
+    known = open_counts.matrix.map(lambda shard: shard.renumbered(columns), background.matrix.width)
+    is_open = np.zeros(background.matrix.width, bool)
+    is_open[columns[columns >= 0]] = True
+    copies = {
+        _identity(np.concatenate([terms for _, terms in passages]))
+        for _, passages in groupby(zip(documents, _rows(known), strict=True), itemgetter(0))
+    }
+    is_new = [_identity(terms[is_open[terms]]) not in copies for terms in _rows(background.matrix)]
+    return background.select_rows(np.array(is_new, bool))
+
+
 def train_with_background(open_counts: Counts, background: Counts, settings: Settings) -> Model:
     """Only terms, and spellings, of the open documents enter the space."""
     if settings.method != "lsi":
@@ -33,8 +49,9 @@ def train_with_background(open_counts: Counts, background: Counts, settings: Set
     hidden = _aggregable_part(open_counts, background)
     if hidden.height < FEWEST_DOCUMENTS:
         raise InputError(
-            f"The background needs at least {FEWEST_DOCUMENTS} different documents that share "
-            "words with the open ones and with each other. Fewer could be read back from the space."
+            f"The background needs at least {FEWEST_DOCUMENTS} different documents, besides the "
+            "open ones, that share words with those and with each other. Fewer could be read back "
+            "from the space."
         )
     both = SparseMatrix([*open_counts.matrix.shards, *hidden.shards], hidden.width)
     counts = replace(open_counts, matrix=both)
@@ -76,9 +93,18 @@ def _first_copies(matrix: SparseMatrix) -> Array:
     """A mask of the rows that are not empty and whose set of terms no earlier row has."""
     seen = {hash(b"")}
     mask = []
+    for terms in map(_identity, _rows(matrix)):
+        mask.append(terms not in seen)
+        seen.add(terms)
+    return np.array(mask, bool)
+
+
+def _rows(matrix: SparseMatrix) -> Iterator[Array]:
+    """The columns of each row."""
     for shard in matrix.shards:
         for start, stop in pairwise(shard.offsets.tolist()):
-            terms = hash(np.sort(shard.columns[start:stop]).tobytes())
-            mask.append(terms not in seen)
-            seen.add(terms)
-    return np.array(mask, bool)
+            yield shard.columns[start:stop]
+
+
+def _identity(columns: Array) -> int:
+    return hash(np.unique(columns).astype(np.int32).tobytes())

@@ -103,3 +103,10 @@ def test_mistakes_are_named(cli, arguments, message):
     outcome = cli(*arguments)
     assert outcome.status == 1
     assert message in outcome.err
+
+
+def test_essays_are_compared_without_a_collection_but_words_need_a_space(cli, examples):
+    outcome = cli("compare", "--texts", examples / "readings", "--json")
+    assert (outcome.status, len(outcome.out.splitlines())) == (0, 3)
+    assert "evidence is thin" in outcome.err
+    assert "--background" in cli("compare", "cat", "dog").err

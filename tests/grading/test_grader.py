@@ -116,3 +116,14 @@ def test_a_scale_gives_back_the_marks_it_came_from(steps, size):
     marks = [step * size for step in steps]
     scale, values = Scale.of(marks)
     assert scale.marks(scale.rounded(values)) == marks
+
+
+def test_a_scrap_far_shorter_than_any_graded_essay_gets_the_lowest_mark(class_space, graded):
+    texts, marks = (column[5:] for column in graded)
+    grader = et.Grader(class_space, hold_flagged=False).fit(texts, marks)
+    assert grader.grade(["Zzz qq"])[0].score == min(marks)
+
+
+def test_an_essay_without_a_mark_is_named(class_space, graded):
+    with pytest.raises(InputError, match="no mark: graded 1"):
+        et.Grader(class_space).fit(graded[0], [float("nan"), *graded[1][1:]])

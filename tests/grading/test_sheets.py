@@ -58,8 +58,8 @@ def test_an_empty_file_keeps_its_row(class_space, folder, marks):
 def test_conflicting_or_unreadable_rows_are_refused(class_space, essays, folder, marks):
     with pytest.raises(InputError, match=r"record 25: .* has another mark"):
         et.grade_sheet(class_space, folder, [*marks, {**marks[0], "Mark": 3}])
-    with pytest.raises(InputError, match=r"record 1: 'absent' .* not a number"):
-        et.grade_sheet(class_space, folder, [{**marks[0], "Mark": "absent"}, *marks[1:]])
+    with pytest.raises(InputError, match=r"record 1: 'see me' .* not a number"):
+        et.grade_sheet(class_space, folder, [{**marks[0], "Mark": "see me"}, *marks[1:]])
     with pytest.raises(InputError, match="also on record 1"):
         et.grade_sheet(class_space, [*essays, essays[0]])
 
@@ -115,3 +115,21 @@ def test_a_total_row_is_nobodys_essay_and_a_slip_is_named(class_space, essays):
     assert len(sheet.rows) == len(essays)
     with pytest.raises(InputError, match="pupil 01, 44, is far above"):
         et.grade_sheet(class_space, [{**essays[0], "score": 44}, *essays[1:]])
+
+
+@pytest.mark.parametrize("heading", ["Mark (out of 4)", "Final score /4", "Essay grade"])
+def test_a_heading_may_say_more_than_mark(class_space, essays, folder, heading):
+    sheet = [{"Student": essay["id"], heading: essay["score"]} for essay in essays]
+    expected = scores(et.grade_sheet(class_space, essays))
+    assert scores(et.grade_sheet(class_space, folder, sheet)) == expected
+
+
+def test_an_absent_student_has_no_mark(class_space, folder, marks):
+    marks[2]["Mark"] = "Absent"
+    with pytest.warns(et.EigentextWarning, match="absent or excused.*record 3"):
+        assert et.grade_sheet(class_space, folder, marks).rows[2]["graded_by"] == "model"
+
+
+def test_a_class_list_is_not_taken_for_the_writing(class_space):
+    with pytest.raises(InputError, match="--text-column"):
+        et.coherence_sheet(class_space, [{"Student": "pupil 01"}, {"Student": "pupil 02"}])

@@ -137,3 +137,17 @@ def test_a_little_of_hansard_is_enough_to_find_most_mates(data):
     space = et.Space.train_parallel(units[:100])
     english, french = (unit_length(space.encode([u[x] for u in units[100:]])) for x in ("en", "fr"))
     assert np.mean((english @ french.T).argmax(axis=1) == np.arange(200)) > 0.9
+
+
+def test_translations_may_be_columns_or_tuples():
+    english = ["red boat", "blue boat", "red car"]
+    french = ["bateau rouge", "bateau bleu", "auto rouge"]
+    pairs = list(zip(english, french, strict=True))
+    expected = et.Space.train_parallel([{"en": en, "fr": fr} for en, fr in pairs]).term_vectors
+    by_columns = et.Space.train_parallel({"en": english, "fr": french})
+    assert (by_columns.term_vectors == expected).all()
+    assert (et.Space.train_parallel(pairs, languages=["en", "fr"]).term_vectors == expected).all()
+    with pytest.raises(et.EigentextError, match="languages="):
+        et.Space.train_parallel(pairs)
+    with pytest.raises(et.EigentextError, match="en has 3, fr has 2"):
+        et.Space.train_parallel({"en": english, "fr": french[:2]})

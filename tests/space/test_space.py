@@ -167,3 +167,20 @@ def test_a_header_that_does_not_fit_is_refused(saved, change, message):
 def test_importing_the_package_loads_nothing_heavy():
     code = "import sys, eigentext; print({'numpy', 'numba', 'sklearn'} & sys.modules.keys())"
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "set()\n"
+
+
+def test_a_data_frame_is_not_read_as_the_names_of_its_columns():
+    frame = pytest.importorskip("pandas").DataFrame({"text": ["red car", "red boat", None]})
+    space = et.Space.train(frame.text[:2])
+    for call in (et.Space.train, space.encode, space.updated):
+        with pytest.raises(et.EigentextError, match="one column"):
+            call(frame)
+    with pytest.raises(et.EigentextError, match="fillna"):
+        space.encode(frame.text)
+
+
+def test_habits_from_other_libraries_are_pointed_to_their_counterparts():
+    with pytest.raises(et.EigentextError, match="Did you mean 'dims'"):
+        et.Space.train(["red car"], n_components=2)
+    with pytest.raises(et.EigentextError, match="from_counts"):
+        et.Space.train([[(0, 1), (1, 2)]])

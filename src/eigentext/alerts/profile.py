@@ -19,6 +19,7 @@ from eigentext.linalg.topk import top_k
 from eigentext.prepare.passages import LONGEST_WHOLE, passage_spans
 from eigentext.space.space import Space
 from eigentext.space.weighting import weigh
+from eigentext.text.analysis import check_several
 from eigentext.text.counting import count_terms
 
 T = TypeVar("T")
@@ -191,8 +192,7 @@ class Profile:
 
 
 def passages_of(texts: Iterable[str]) -> tuple[Array, list[str]]:
-    if isinstance(texts, str):
-        raise InputError("Expected several texts but got one string. Put it in a list.")
+    check_several(texts)
     passages = list(texts)
     counts = np.ones(len(passages), int)
     long = [i for i, t in enumerate(passages) if isinstance(t, str) and len(t) > LONGEST_WHOLE]

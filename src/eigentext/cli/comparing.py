@@ -61,15 +61,16 @@ def compare(
         raise InputError("--pairs goes with neither other texts, --matrix nor --heat-map.")
     if not (pairs or texts or len(items) > 1):
         raise InputError("Give two or more words or texts, or --pairs or --texts.")
-    space, options = knowledge.ready(common), keywords(measure)
     listed = sheets.read_items(texts, **keywords(columns)) if texts else {}
     more = listed if isinstance(listed, dict) else _by_label(listed, {})
+    files = {item: "\n".join(read_work(item).texts.values()) for item in items if _is_file(item)}
+    work = files | listed if isinstance(listed, dict) else files
+    space, options = knowledge.ready(common, work.values()), keywords(measure)
     if pairs:
         found = sheets.read_pairs(pairs)
         by_id = _stored({item for pair in found for item in pair}, common) | more
         comparisons = comparing.compare_pairs(space, found, texts=by_id, **options)
         return deliver(sheets.comparison_sheet(comparisons), output, common)
-    files = {item: "\n".join(read_work(item).texts.values()) for item in items if _is_file(item)}
     named = _by_label(items, files | _stored(items, common) | more)
     if items and not (matrix or heat_map):
         name = next(iter(named))

@@ -1,5 +1,6 @@
 """What the commands that return a sheet share: their background, columns and output."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated
@@ -9,7 +10,7 @@ from cyclopts import Parameter
 from eigentext.cli.common import COMMON, Common, Flags
 from eigentext.cli.output import say, show, show_json
 from eigentext.errors import InputError, plural
-from eigentext.grading.evidence import Background, space_for
+from eigentext.grading.evidence import Background, check_evidence, is_thin, space_for
 from eigentext.grading.options import SheetOptions
 from eigentext.grading.results import ResultSheet
 from eigentext.space.space import Space
@@ -55,15 +56,23 @@ class Knowledge:
                 return common.open().space
         return Background(self.background or None, self.language or Background.language)
 
-    def ready(self, common: Common) -> Space:
-        """For commands whose own input is too little to learn from."""
+    def ready(self, common: Common, work: Collection[str] = ()) -> Space:
+        """For commands whose own input is too little to learn from, unless it is `work`."""
+        if work and not self.background:
+            space = space_for(self.chosen(common), work)
+            if is_thin(space):
+                check_evidence(space, ())
+            return space
         if self.language and not self.background:
             raise InputError("--language is that of --background, which is not given.")
-        return (
-            space_for(self.chosen(common), ())
-            if self.space or self.background
-            else common.open().space
-        )
+        if self.space or self.background:
+            return space_for(self.chosen(common), ())
+        if not Folder(common.collection).holds_collection():
+            raise InputError(
+                f"There is no collection at {common.collection} to take a space from. Give a "
+                "textbook with --background, a saved space with --space, or a collection with -c."
+            )
+        return common.open().space
 
 
 KNOWLEDGE = Knowledge()

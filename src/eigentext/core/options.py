@@ -9,6 +9,16 @@ from eigentext.errors import InputError
 
 T = TypeVar("T")
 
+# What gensim and scikit-learn call an option.
+_PEERS_NAMES = {
+    "n_components": "dims",
+    "num_topics": "dims",
+    "random_state": "seed",
+    "min_df": "min_documents",
+    "max_df": "max_share",
+    "max_features": "max_terms",
+}
+
 
 def names_of(*kinds: type) -> list[str]:
     return [field.name for kind in kinds for field in fields(kind)]
@@ -38,7 +48,7 @@ def parse(kind: type[T], keywords: Mapping[str, Any]) -> T:
 def did_you_mean(name: str, known: Collection[str]) -> str:
     from difflib import get_close_matches
 
-    close = get_close_matches(name, list(known), n=1)
+    close = get_close_matches(_PEERS_NAMES.get(name, name), list(known), n=1)
     return f" Did you mean {close[0]!r}?" if close else f" Choose from: {', '.join(known)}."
 
 

@@ -24,6 +24,7 @@ from eigentext.space.space import Space
 FEWEST_GRADED = 3
 MOST_GRADED = 5000  # time grows with the cube of this, and marks have long stopped improving
 _FEWEST_FOR_SLIP = 9
+_NO_MARK = ("", "None", "nan", "<NA>")
 _NEAREST = 3
 _BLOCK = 1000
 _MEAN_VARIANCE = 10  # wide, so that leaving an essay out also leaves it out of the mean
@@ -197,7 +198,8 @@ class Grader:
         sizes: Array,
     ) -> list[Grade]:
         scale = self._scale
-        values = np.where(sizes > 0, values, scale.lowest)
+        # Regression gives the mean to what is like nothing it has seen, such as two odd words.
+        values = np.where(2 * sizes > self._essays.sizes.min(), values, scale.lowest)
         plain, held = scale.marks(scale.rounded(values)), scale.marks(self._held_low(values, flags))
         teacher = scale.marks(self._values)
         grades = []
@@ -231,6 +233,8 @@ def _graded(
     marks = list(scores)
     if len(marks) != len(found):
         raise InputError(f"There are {plural(len(found), 'essay')} but {len(marks):,} marks.")
+    if blank := [id for id, mark in zip(ids, marks, strict=True) if str(mark) in _NO_MARK]:
+        raise InputError(f"These have no mark: {some_of(blank)}. Give fit the graded essays only.")
     if len(marks) < FEWEST_GRADED:
         raise InputError(
             f"Grading needs at least {FEWEST_GRADED} graded essays, and {FEWEST_TO_TRUST} to be "

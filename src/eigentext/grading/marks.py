@@ -8,7 +8,16 @@ from difflib import get_close_matches
 from eigentext.errors import InputError, plural, some_of, warn
 from eigentext.grading.options import SheetOptions
 from eigentext.grading.scale import Mark
-from eigentext.grading.work import IDS, MARKS, SheetSource, Work, as_table, names_of, questions_of
+from eigentext.grading.work import (
+    IDS,
+    MARKS,
+    SheetSource,
+    Work,
+    as_table,
+    marks_column,
+    names_of,
+    questions_of,
+)
 from eigentext.readers.numbers import number_readings
 from eigentext.readers.tables import Table
 from eigentext.text.folding import fold
@@ -16,6 +25,7 @@ from eigentext.text.folding import fold
 Marks = dict[tuple[str, str], Mark]  # by question and id
 
 _NO_MARK = frozenset(["", "-", "–", "—", "?", "na", "n/a", "#n/a", "nan", "null", "tbd"])
+_ABSENT = frozenset(["absent", "abs", "missing", "excused", "not submitted"])
 _OUT_OF = re.compile(r"(.+?) ?(?:/|out of) ?(\d+)")
 _ENDING = re.compile(r"\.(?:docx?|txt|pdf|odt|rtf|md|html?)$", re.IGNORECASE)
 
@@ -23,13 +33,13 @@ _ENDING = re.compile(r"\.(?:docx?|txt|pdf|odt|rtf|md|html?)$", re.IGNORECASE)
 def read_marks(work: Work, sheet: SheetSource | None, options: SheetOptions) -> Marks:
     """The marks on a mark sheet, or else those beside the texts. What does not match is named."""
     if sheet is None:
-        if work.table is None or not work.table.find(*MARKS, asked=options.score_column):
+        if work.table is None or not marks_column(work.table, options):
             return {}
         cells = _cells(work.table, options)
         return {(p.question, p.id): m for p in work.pieces if (m := cells[p.row]) is not None}
     table = as_table(sheet, [*IDS, *MARKS], ["id", "score"])
     cells = _cells(table, options)
-    names = names_of(table, options, [table.column(*MARKS, asked=options.score_column)])
+    names = names_of(table, options, [_needed_column(table, options)])
     if not any(names):
         names = table.texts(table.column("id", "student", "file", flag="--id-column"))
     ids = list(dict.fromkeys([*(piece.id for piece in work.pieces), *work.unread]))
@@ -103,10 +113,17 @@ def _unique(names: Sequence[str], key: Callable[[str], Hashable]) -> dict[Hashab
     return {found: n for found, n in zip(keys, names, strict=True) if found and uses[found] == 1}
 
 
+def _needed_column(table: Table, options: SheetOptions) -> str:
+    return marks_column(table, options) or table.column(*MARKS, flag="--score-column")
+
+
 def _cells(table: Table, options: SheetOptions) -> list[Mark | None]:
     """Each row's mark, or None."""
-    column = table.column(*MARKS, asked=options.score_column, flag="--score-column")
+    column = _needed_column(table, options)
     cells = ["" if cell.lower() in _NO_MARK else cell for cell in table.texts(column)]
+    if away := [table.places[row] for row, cell in enumerate(cells) if cell.lower() in _ABSENT]:
+        warn(f"Not learned from, being absent or excused: {table.name}, {some_of(away)}.")
+        cells = ["" if cell.lower() in _ABSENT else cell for cell in cells]
     if author := table.find("graded_by"):  # a sheet of ours, given back
         is_ours = [name == "model" for name in table.texts(author)]
         cells = ["" if ours else cell for ours, cell in zip(is_ours, cells, strict=True)]
@@ -147,5 +164,6 @@ def _name_strays(
     if strays:
         warn(f"No essay for {plural(len(strays), 'row')} of {table.name}: {some_of(strays, 20)}.")
     # A sheet of only the graded essays leaves the rest out on purpose. A class list does not.
-    if unlisted and (strays or None in cells):
+    is_class_list = None in cells and not table.find("value")  # grade-first writes that column
+    if unlisted and (strays or is_class_list):
         warn(f"Not on {table.name}: {some_of(unlisted, 20)}.")

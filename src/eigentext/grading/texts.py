@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping
 
 from eigentext.errors import InputError
-from eigentext.text.analysis import as_string
+from eigentext.text.analysis import as_string, check_several
 
 Texts = Iterable[str] | Mapping[str, str]
 
@@ -13,8 +13,7 @@ _EXCERPT = 70
 
 def named(texts: Texts, prefix: str = "") -> tuple[list[str], list[str]]:
     """Ids and texts. The texts of a list are numbered from 1."""
-    if isinstance(texts, str | bytes):
-        raise InputError("Expected several texts but got one string. Put it in a list.")
+    check_several(texts)
     if isinstance(texts, Mapping):
         ids, found = list(map(str, texts)), list(map(as_string, texts.values()))
     else:

@@ -1,5 +1,6 @@
 """Reading writing as teachers have it: a spreadsheet, a folder or archive of files, or one file."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -40,6 +41,11 @@ QUESTIONS = ("question", "question_id", "prompt", "prompt_id", "essay_set", "ass
 
 _TABLES = (".csv", ".tsv", ".tab", ".json", ".jsonl", ".ndjson", ".parquet", *spreadsheets.SUFFIXES)
 _TOTALS = ("total", "totals", "sum", "average", "mean", "classaverage", "pointspossible")
+_MARK_HEADING = re.compile(
+    r"(?:(?:final|total|overall|essay|my|teacher)[ _])?(?:score|mark|grade)s?"
+    r"[ _]?(?:\(.*\)|\[.*\]|(?:/|out of) ?\d+|%)?",
+    re.IGNORECASE,
+)
 _LONG = 20  # characters; a column whose cells are longer on average is prose
 
 
@@ -145,6 +151,14 @@ def ids_of(
     return ids
 
 
+def marks_column(table: Table, options: SheetOptions) -> str | None:
+    """A usual name, or else the one heading such as "Mark (out of 12)" or "Final score /20"."""
+    if column := table.find(*MARKS, asked=options.score_column):
+        return column
+    fitting = [name for name in table.columns if _MARK_HEADING.fullmatch(name.strip())]
+    return fitting[0] if len(fitting) == 1 else None
+
+
 def questions_of(table: Table, options: SheetOptions) -> list[str]:
     column = table.find(*QUESTIONS, asked=options.question_column)
     questions = table.texts(column) if column else [""] * len(table)
@@ -160,7 +174,7 @@ def _of_table(table: Table, options: SheetOptions) -> Work:
     if column is None:
         column = _only_prose(table, options)
         notes.append(f"Took the texts from the column {excerpt(column)!r}.")
-    others = [table.find(*MARKS, asked=options.score_column), table.find(*QUESTIONS)]
+    others = [marks_column(table, options), table.find(*QUESTIONS)]
     questions = questions_of(table, options)
     ids = ids_of(table, options, [column, *filter(None, others)], questions)
     pieces = list(map(Piece, ids, table.texts(column), questions, range(len(table))))
@@ -186,7 +200,8 @@ def _only_prose(table: Table, options: SheetOptions) -> str:
     asked = table.find(*QUESTIONS, asked=options.question_column)
     sizes = {name: sum(map(len, table.texts(name))) for name in table.columns if name != asked}
     ranked = [*sorted(sizes.values(), reverse=True), 0, 0]
-    if len(sizes) == 1 or ranked[0] > max(_LONG * len(table), 3 * ranked[1]):
+    is_alone = len(sizes) == 1 and not table.find(*IDS)
+    if is_alone or ranked[0] > max(_LONG * len(table), 3 * ranked[1]):
         return max(sizes, key=sizes.__getitem__)
     return table.column(*TEXTS, flag="--text-column")
 

@@ -22,7 +22,7 @@ from eigentext.prepare.sense_clusters import (
 )
 from eigentext.prepare.trial import Trial
 from eigentext.space.space import Space
-from eigentext.text.analysis import Text
+from eigentext.text.analysis import Text, check_several
 from eigentext.text.gaps import SPACE
 from eigentext.text.marking import SENSE_WINDOW, VOTE_STEPS
 from eigentext.text.sequences import Sequences, chained
@@ -87,8 +87,7 @@ def split_senses(
         people: Tell apart the bearers of a name. The default is to do so if it is a full name.
         with_confidence: Give pairs of a sense and its probability.
     """
-    if isinstance(contexts, str | bytes):
-        raise InputError("Expected several contexts but got one string. Put it in a list.")
+    check_several(contexts)
     with use_threads():
         usage = Usage.of(space, word, contexts, people)
         if len(usage.places) and (usage.places < 0).all():

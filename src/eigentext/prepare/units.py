@@ -10,10 +10,9 @@ import numpy as np
 from eigentext.core import options
 from eigentext.core.arrays import Array
 from eigentext.core.parallel import ordered_map, use_threads
-from eigentext.errors import InputError
 from eigentext.prepare.entities import learn_names
 from eigentext.prepare.listed_names import SpacyReader, listed_names
-from eigentext.text.analysis import Analysis, Text, as_string
+from eigentext.text.analysis import Analysis, Text, as_string, check_several
 from eigentext.text.counting import Counts
 from eigentext.text.marking import Marker, covered_places, neighbours
 from eigentext.text.names import THING, NameReader, name_value
@@ -55,8 +54,7 @@ def find_entities(
         >>> [(entity.name, entity.kind) for entity in found[0]]
         [('Ada Lovelace', 'person'), ('London', 'location'), ('Ada Lovelace', 'person')]
     """
-    if isinstance(texts, str | bytes):
-        raise InputError("Expected several texts but got one string. Put it in a list.")
+    check_several(texts)
     analysis = options.parse(Analysis, {"entities": True, **keywords})
     strings = [as_string(text) for text in texts]
     with use_threads(threads):

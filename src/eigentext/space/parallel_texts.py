@@ -15,7 +15,7 @@ from eigentext.space.alignment import Aligned
 from eigentext.text.languages import language_code, language_named
 from eigentext.text.stopwords import STOP_WORDS
 
-ParallelSource = StrPath | Iterable[StrPath] | Iterable[Mapping[str, Any]]
+ParallelSource = StrPath | Iterable[StrPath | Mapping[str, Any] | Sequence[str]]
 
 _TABLES = {".csv", ".tsv", ".json", ".jsonl", ".ndjson", ".xlsx", ".xls", ".ods", ".parquet"}
 _SAMPLE = 200
@@ -30,7 +30,7 @@ def read_parallel(source: ParallelSource, languages: Sequence[str] | None = None
     if isinstance(languages, str):
         languages = languages.replace(",", " ").split()
     items: Any = [source] if isinstance(source, str | PathLike) else source
-    items = items if hasattr(items, "columns") else list(items)
+    items = items if hasattr(items, "columns") else _as_rows(items, languages)
     if isinstance(items, list) and items and isinstance(items[0], str | PathLike):
         texts = _from_paths([Path(item).expanduser() for item in items], languages)
     else:
@@ -42,6 +42,24 @@ def read_parallel(source: ParallelSource, languages: Sequence[str] | None = None
     if alone := sum(any(map(str.strip, row.values())) for row in texts) - len(translated):
         warn(f"Left out {plural(alone, 'text')} with no translation.")
     return translated
+
+
+def _as_rows(items: Any, languages: Sequence[str] | None) -> list[Any]:
+    """Columns by language, and tuples in the order of `languages`, become dicts."""
+    if isinstance(items, Mapping):
+        if any(isinstance(column, str | PathLike) for column in items.values()):
+            raise InputError("Give a list of such dicts, or a list of texts for each language.")
+        columns = {name: list(column) for name, column in items.items()}
+        if len({len(column) for column in columns.values()}) > 1:
+            sizes = ", ".join(f"{name} has {len(column):,}" for name, column in columns.items())
+            raise InputError(f"Each language needs the same number of texts: {sizes}.")
+        items, languages = zip(*columns.values(), strict=True), list(columns)
+    rows = list(items)
+    if not rows or not all(isinstance(row, tuple | list) for row in rows):
+        return rows
+    if not languages or any(len(row) != len(languages) for row in rows):
+        raise InputError('Name the language of each text in a tuple: languages=["en", "fr"].')
+    return [dict(zip(languages, row, strict=True)) for row in rows]
 
 
 def _from_paths(paths: list[Path], languages: Sequence[str] | None) -> list[Aligned]:

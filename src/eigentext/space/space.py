@@ -23,7 +23,7 @@ from eigentext.space.lookalikes import Lookalikes
 from eigentext.space.model import Model, load_model, write_model
 from eigentext.space.settings import Settings
 from eigentext.space.weighting import Weighted, weigh
-from eigentext.text.analysis import Text
+from eigentext.text.analysis import Text, check_several
 from eigentext.text.counting import Counts, count_terms
 from eigentext.text.languages import language_named
 
@@ -318,6 +318,7 @@ def count_for_training(texts: Iterable[Text], keywords: dict[str, Any]) -> tuple
             "A space is trained on several texts, not on one string or path. "
             "For files, pass (document.text for document in eigentext.read(path))."
         )
+    check_several(texts)
     if settings.field_terms:
         raise InputError("Plain texts have no fields. Give field_terms to Collection.build.")
     remaining = iter(texts)

@@ -153,6 +153,14 @@ def encode(text: str) -> bytes:
     return text.encode(errors="replace")  # a lone surrogate becomes one "?", so offsets hold
 
 
+def check_several(texts: object) -> None:
+    """Refuse what would be read as its letters, or as the names of its columns."""
+    if isinstance(texts, str | bytes):
+        raise InputError("Expected several texts but got one string. Put it in a list.")
+    if hasattr(texts, "columns"):
+        raise InputError('Expected texts but got a table. Give one column, such as frame["text"].')
+
+
 def as_string(text: Text) -> str:
     if isinstance(text, str):
         return text
@@ -160,4 +168,9 @@ def as_string(text: Text) -> str:
         tokens = list(text)
         if all(isinstance(token, str) for token in tokens):
             return " ".join(_SPACE_IN_TOKEN.join(token.split()) for token in tokens)
-    raise InputError(f"A text must be a string or a list of tokens, not {type(text).__name__}.")
+        raise InputError("A text's tokens must be strings. Counts go to Space.from_counts.")
+    is_missing = text is None or str(text) in ("nan", "<NA>")
+    fix = ' One is missing: leave it out, or use fillna("").' if is_missing else ""
+    raise InputError(
+        f"A text must be a string or a list of tokens, not {type(text).__name__}.{fix}"
+    )

@@ -20,7 +20,7 @@ from eigentext.core.parallel import map_anywhere
 from eigentext.core.sparse import Shard, Shards, SparseMatrix
 from eigentext.core.strings import Strings
 from eigentext.errors import InputError
-from eigentext.text.analysis import Analysis, Text, as_string, encode
+from eigentext.text.analysis import Analysis, Text, as_string, check_several, encode
 from eigentext.text.gaps import find_gaps
 from eigentext.text.numbering import Numbering, PlainNumbering
 from eigentext.text.words import PADDING, find_words, word_spans
@@ -74,8 +74,7 @@ class _Tokens(NamedTuple):
 
 def count_terms(texts: Iterable[Text], analysis: Analysis) -> Counts:
     """Count the terms of `texts`, which is read once."""
-    if isinstance(texts, str | bytes):
-        raise InputError("Expected several texts but got one string. Put it in a list.")
+    check_several(texts)
     if analysis.units is not None:
         from eigentext.text.unit_counting import count_known_units
 

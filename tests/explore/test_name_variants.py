@@ -103,3 +103,12 @@ def test_any_name_is_answered_or_refused(notes, name):
         assert "not a name" in str(error)  # noqa: PT017
     else:
         assert scores == sorted(scores, reverse=True)
+
+
+def test_the_table_leaves_out_remote_candidates(build, cli):
+    docs = build(["Anton Marek sailed the ship.", "The soup was made by Howard Marek."])
+    scores = {variant.name: variant.score for variant in et.name_variants(docs, "Anton Marek")}
+    assert scores["Howard Marek"] < 0.0005
+    result = cli("variants", "Anton Marek", "-c", docs.path)
+    assert "Howard" not in result.out
+    assert "remote candidate" in result.err

@@ -114,3 +114,22 @@ def test_commands(notes, cli, tmp_path):
         assert shown.status == 0
         assert shown.out
         assert "\x1e" not in shown.out
+
+
+def test_without_a_query_the_most_mentioned_are_listed(build, records, cli):
+    docs = build(records, entities=True, dims=6)
+    docs.add({"id": f"m{n}", "text": f"Then Lise Meitner measured sample {n}."} for n in range(9))
+    found = cli("entities", "--kind", "person", "-c", docs.path, "--json").records
+    assert (found[0]["name"], found[0]["score"]) == ("Lise Meitner", 9 / len(docs))
+    assert "Lise Meitner" in found[0]["evidence"][0]["snippet"]
+    counts = [entity["documents"] for entity in found]
+    assert counts == sorted(counts, reverse=True)
+    assert len(counts) > 3
+
+
+def test_numbers_are_neither_discoveries_nor_bridges(build):
+    texts = ["tide 11 77 harbour", "tide 22 77 harbour", "soup 33 88 bowl", "soup 44 88 bowl"]
+    found = et.discover(build([*texts, "tide 77 quay"], dims=2))
+    shown = [word for one in found for word in (one.first, one.second, *one.bridges)]
+    assert shown
+    assert all(map(str.isalpha, shown))

@@ -93,3 +93,33 @@ def test_commands_save_and_write_their_results(cli):
     assert cli("thread", "crane", "-o", "thread.csv").status == 0
     assert "2024-03-14" in Path("thread.csv").read_text("utf-8-sig")
     assert "no document with the id" in cli("thread", "crane", "--in", "nothing").err
+
+
+def test_a_document_or_a_hit_stands_for_its_id(docs):
+    assert et.summarize(docs, docs[REPORT]) == et.summarize(docs, REPORT)
+    (hit,) = docs.search("dredger", n=1)
+    assert et.topic_segments(docs, hit) == et.topic_segments(docs, hit.id)
+
+
+def test_a_file_s_name_or_a_topic_given_as_an_id_gets_a_hint(docs, cli):
+    for given in ("report.txt", "C:\\case\\mail\\Report.txt"):
+        assert f"Did you mean {REPORT!r}?" in cli("segment", given, "-c", docs.path).err
+    assert "Did you mean" not in cli("segment", "port.txt", "-c", docs.path).err
+    assert "use -q" in cli("summarize", "crane cable", "-c", docs.path).err
+
+
+def test_a_thread_passes_over_a_reply_that_only_quotes_the_topic(build):
+    first = "A strike was called over pay."
+    texts = [first, f"> {first}\n\nRegards.", "Herring are plentiful.", "Regards to all."]
+    docs = build(
+        {"id": str(n), "text": text, "date": f"2024-01-0{n}", "message_id": f"<{n}@x>"}
+        for n, text in enumerate(texts, 1)
+    )
+    assert [stop.id for stop in et.topic_thread(docs, "strike")] == ["1"]
+
+
+def test_a_segment_s_terms_do_not_repeat_a_name(build):
+    text = "We sailed to Norway with Zora Quill. In Norway it was Zora Quill who sold herring."
+    (part,) = et.topic_segments(build([text, "Soup is hot."], entities=True), "0", 1)
+    assert "Zora Quill" in part.terms
+    assert not {"zora", "quill", "norway"} & set(part.terms)

@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from eigentext.explore.evidence import Evidence
 
 Count = Annotated[int, Parameter(name="-n")]
+_LEAST_SHOWN = 0.0005  # a lower confidence would read 0.000
 
 
 def entities(
@@ -30,16 +31,18 @@ def entities(
     """List the people, organisations and places nearest a query.
 
     Args:
-        words: A topic or a name, as for `search`. For a document, use --like.
+        words: A topic or a name, as for `search`. For a document, use --like. Without a query,
+            those that most documents mention are listed.
         kind: person, organization, location, or a kind from your own lists.
         n: How many entities.
         evidence: How many passages to give for each. The table shows the first.
     """
     from eigentext.explore.entities import nearest_entities
 
-    found = nearest_entities(common.open(), asking.query(words), n, kind=kind, evidence=evidence)
+    query = asking.query(words) if words or asking != QUERY else None
+    found = nearest_entities(common.open(), query, n, kind=kind, evidence=evidence)
     if not found:
-        return say("No entity is near that.")
+        return say("No entity is near that." if query else "No document mentions one.")
     if common.json:
         return show_json(found)
     rows = [[e.score, e.name, e.kind, e.documents, _first(e.evidence)] for e in found]
@@ -185,9 +188,12 @@ def variants(
         show([{"aliases": group} for group in groups], ["aliases"], common.json)
     else:
         found = library.name_variants(docs, name, n)
-        if not found:
-            say("No variant found.")
-        show(found, ["score", "name", "methods", "documents", "confirmed"], common.json)
+        likely = [variant for variant in found if common.json or variant.score >= _LEAST_SHOWN]
+        if not likely:
+            say("No likely variant found.")
+        if left := len(found) - len(likely):
+            say(f"Left out {plural(left, 'remote candidate')}, which --json lists.")
+        show(likely, ["score", "name", "methods", "documents", "confirmed"], common.json)
 
 
 def _first(quotes: "list[Evidence]") -> str:

@@ -8,6 +8,7 @@ from eigentext.cli.common import COMMON, Common, Flag
 from eigentext.cli.keeping import KEEP, Keep, WhereFlag
 from eigentext.cli.output import cell_text, say, show
 from eigentext.cli.queries import QUERY, QueryFlags, QueryWords
+from eigentext.errors import NotFoundError
 
 Ids = Annotated[str, Parameter(name="ID")]
 _OPENING = 80  # characters of a segment that a table shows
@@ -66,7 +67,8 @@ def thread(
     stops = topic_thread(docs, query, most, id=id, date_field=date_field, where=where)
     if not keeping.keep(docs, stops.fields, stops.rows) or common.json:
         columns = [*(["start"] if id else ["date", "id"]), "page", "score", "sentence", "new_terms"]
-        _show(stops.rows(), columns, common, "The topic does not come up.")
+        if_none = f"The topic does not come up in {id or 'any document with a date'}."
+        _show(stops.rows(), columns, common, if_none)
 
 
 def summarize(
@@ -92,7 +94,10 @@ def summarize(
     docs = common.open()
     keeping.check(docs, asking.file)
     toward = None if query is None and asking == QUERY else asking.query((query or "",))
-    found = summaries.summarize(docs, ids or None, n, query=toward, where=where, each=each)
+    try:
+        found = summaries.summarize(docs, ids or None, n, query=toward, where=where, each=each)
+    except NotFoundError as error:
+        raise NotFoundError(f"{error}{'' if toward else ' For a topic, use -q.'}") from None
     if not keeping.keep(docs, found.fields, found.rows) or common.json:
         columns = [*["id"] * (len(ids) != 1), "page", "text"]
         _show(found.rows(), columns, common, "There is no sentence to give.")

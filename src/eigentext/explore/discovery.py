@@ -14,7 +14,7 @@ from eigentext.errors import InputError
 from eigentext.explore.entities import Focus
 from eigentext.explore.evidence import spread
 from eigentext.explore.lexicon import (
-    WORD,
+    has_letters,
     rows_of_kinds,
     term_kinds,
     term_vectors,
@@ -27,7 +27,7 @@ from eigentext.space.space import ROUNDING
 from eigentext.store.catalogue import Catalogue
 from eigentext.store.index import Index
 from eigentext.text.counting import count_terms
-from eigentext.text.units import SENSE, kind_of
+from eigentext.text.units import SENSE, kind_of, without_parts
 
 BRIDGES = 5
 _READ = 30  # passages of each side, in which bridges are looked for
@@ -96,7 +96,8 @@ def _anywhere(index: Index, kinds: tuple[str, ...]) -> Iterator[_Pair]:
     keys = index.keys[np.concatenate([np.zeros(0, np.intp), *passages])]
     places = np.repeat(np.arange(len(rows)), sizes), keys
     documents = csr_array((np.ones(len(keys), bool), places), (len(rows), index.manifest.next_key))
-    vectors = term_vectors(index, rows) * (sizes > 0)[:, None]
+    is_usable = (sizes > 0) & np.array(list(map(has_letters, names)), bool)
+    vectors = term_vectors(index, rows) * is_usable[:, None]
     cosines = np.triu(vectors @ vectors.T, 1) * ~(documents @ documents.T).toarray()
     while (cosines > ROUNDING).any():
         one, other = np.unravel_index(cosines.argmax(), cosines.shape)
@@ -122,11 +123,8 @@ class Bridges:
             for term in nlargest(40 * BRIDGES, shares, key=shares.__getitem__)
             if term not in own and kind_of(term) != SENSE
         }
-        best = sorted(scores, key=lambda term: (-scores[term], kind_of(term) == WORD))
-        distinct: dict[str, str] = {}
-        for term in best:
-            distinct.setdefault(first[term][0].casefold(), first[term][0])
-        return list(distinct.values())[:BRIDGES]
+        best = [first[term][0] for term in sorted(scores, key=lambda term: -scores[term])]
+        return without_parts(list(filter(has_letters, best))[: 3 * BRIDGES])[:BRIDGES]
 
     def _terms_in(self, rows: Array) -> dict[str, tuple[str, float]]:
         """How each term of some passages is shown, and the share of them that it is in."""

@@ -9,7 +9,7 @@ from eigentext.core.arrays import Vectors, unit_length
 from eigentext.core.options import check_count
 from eigentext.errors import InputError, some_of
 from eigentext.explore.evidence import Evidence, evidence_among
-from eigentext.explore.lexicon import Term, documents_in, entity_kinds, terms_near
+from eigentext.explore.lexicon import Term, commonest_terms, documents_in, entity_kinds, terms_near
 from eigentext.search.concept import Concept
 from eigentext.search.passages import entity_named
 from eigentext.search.plan import Plan
@@ -24,7 +24,7 @@ class NearEntity:
     """
     Attributes:
         score: The similarity, lowered for an entity that few passages mention.
-        similarity: Its cosine with the query.
+        similarity: Its cosine with the query, or 0 without one.
         documents: How many mention it.
     """
 
@@ -72,14 +72,22 @@ class Focus:
 
 
 def nearest_entities(
-    docs: Collection, query: str | Query, n: int = 10, *, kind: str | None = None, evidence: int = 2
+    docs: Collection,
+    query: str | Query | None = None,
+    n: int = 10,
+    *,
+    kind: str | None = None,
+    evidence: int = 2,
 ) -> list[NearEntity]:
-    """The n entities nearest a query, each with up to `evidence` passages that show why."""
+    """The n entities nearest a query, each with up to `evidence` passages that show why.
+
+    Without a query, those that most documents mention. The score is then that share.
+    """
     check_count("n", n)
     check_count("evidence", evidence, least=0)
     with docs.store.snapshot() as (catalogue, index):
         kinds = entity_kinds(index, kind)
-        focus = Focus.of(catalogue, index, query)
+        focus = None if query is None else Focus.of(catalogue, index, query)
         return [
             NearEntity(
                 term.name,
@@ -89,14 +97,16 @@ def nearest_entities(
                 documents_in(index, term.rows),
                 evidence_of(catalogue, index, focus, term, evidence),
             )
-            for term in focus.entities(index, kinds, n)
+            for term in (focus.entities if focus else commonest_terms)(index, kinds, n)
         ]
 
 
 def evidence_of(
-    catalogue: Catalogue, index: Index, focus: Focus, term: Term, n: int
+    catalogue: Catalogue, index: Index, focus: Focus | None, term: Term, n: int
 ) -> list[Evidence]:
     """Passages that have both names if the query is one, and else those nearest the query."""
+    if focus is None:
+        return evidence_among(catalogue, index, term.rows, term.vector, [term.name], n)
     both = np.intersect1d(term.rows, index.postings(focus.entity or "").rows)
     rows, names = (both, [term.name, focus.text]) if len(both) else (term.rows, [term.name])
     return evidence_among(catalogue, index, rows, focus.toward, names, n)

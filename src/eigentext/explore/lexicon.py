@@ -90,6 +90,24 @@ def rows_of_kinds(index: Index, kinds: Collection[str]) -> Array:
     return np.sort(np.concatenate(found))
 
 
+def has_letters(name: str) -> bool:
+    return any(map(str.isalpha, name))
+
+
+def commonest_terms(index: Index, kinds: Collection[str], n: int) -> list[Term]:
+    """The n live terms of these kinds that are in most documents. The score is that share."""
+    model, (terms, words, vectors) = index.space.model, new_terms(index)
+    named = [one for one in zip(terms, words, vectors, strict=True) if kind_of(one[0]) in kinds]
+    rows = rows_of_kinds(index, kinds)[: _FIRST_BAND + 3 * n]
+    known = model.terms.strings.take(rows), model.words.take(rows), term_vectors(index, rows)
+    found = []
+    for term, name, vector in [*zip(*known, strict=True), *named]:
+        if len(passages := index.postings(term).rows):
+            share = documents_in(index, passages) / len(index.live_keys)
+            found.append(Term(term, name, unit_length(vector), 0.0, passages, share))
+    return sorted(found, key=lambda term: -term.score)[:n]
+
+
 def term_vectors(index: Index, rows: Array) -> Vectors:
     return unit_length(index.space.term_vectors[rows] * index.space.term_scales)
 
@@ -118,7 +136,7 @@ def _best_alive(index: Index, rows: Array, cosines: Array, n: int) -> Iterator[T
             return
         row = rows[place]
         term, name = model.terms.strings[row], model.words[row]
-        if any(map(str.isalpha, name)) and len(index.postings(term).rows):
+        if has_letters(name) and len(index.postings(term).rows):
             left -= 1
             yield Term.of(index, term, name, term_vectors(index, row), cosines[place])
 

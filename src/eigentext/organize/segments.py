@@ -20,6 +20,7 @@ from eigentext.space.space import Space
 from eigentext.space.weighting import idf
 from eigentext.text.counting import count_terms
 from eigentext.text.sentences import sentence_spans
+from eigentext.text.units import without_parts
 
 _TERMS = 5
 
@@ -112,7 +113,8 @@ def distinctive_words(space: Space, texts: list[str], only_new: bool = False) ->
         for row in range(shard.height):
             _, columns, values = shard.rows(row, row + 1)
             scores = weights[columns] * values**0.75
-            found.append([words[columns[at]] for at in top_k(scores, _TERMS) if scores[at] > 0])
+            best = [words[columns[at]] for at in top_k(scores, 2 * _TERMS) if scores[at] > 0]
+            found.append(without_parts(best)[:_TERMS])
             if only_new:
                 weights[columns] = 0
     return found

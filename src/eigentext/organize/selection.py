@@ -25,7 +25,8 @@ def select(
     if ids is None:
         names, keys = catalogue.ids(), index.live_keys
     else:
-        listed = [str(ids)] if isinstance(ids, str | int) else list(map(str, ids))
+        items = [ids] if isinstance(ids, str) or not isinstance(ids, Iterable) else ids
+        listed = [str(getattr(item, "id", item)) for item in items]  # documents and hits too
         keys, firsts = np.unique(np.array(catalogue.keys_of(listed), np.int64), return_index=True)
         names = [listed[place] for place in firsts.tolist()]
     wanted = np.ones(len(keys), bool)

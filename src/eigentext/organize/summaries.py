@@ -5,7 +5,6 @@ the whole. What has been said already adds nothing in that direction, so repeats
 """
 
 from collections import Counter
-from collections.abc import Iterable
 from dataclasses import asdict, dataclass
 from itertools import groupby
 from typing import Any, NamedTuple
@@ -98,8 +97,6 @@ def summarize(
     """
     check_count("n", n)
     ids = getattr(ids, "ids", ids)
-    if isinstance(ids, Iterable) and not isinstance(ids, str):
-        ids = [getattr(item, "id", item) for item in ids]
     summary = Summary()
     with use_threads(), docs.store.snapshot() as (catalogue, index):
         keys = select(catalogue, index, ids, where)[1]

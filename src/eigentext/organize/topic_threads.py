@@ -159,7 +159,10 @@ def _described(
     for (key, start, end, score, date), sentences, terms in zip(
         places, choices, new_terms, strict=True
     ):
-        sentence = " ".join(max(sentences, key=lambda _: next(scores)).split())
+        nearest, sentence = max(((next(scores), one) for one in sentences), key=lambda p: p[0])
+        if key in mail and nearest < _FAINTEST:
+            continue  # it only quotes the topic
+        sentence = " ".join(sentence.split())
         (page,) = pages_at(stored[key][1], [start])
         score = round(float(score), 4)
         thread.append(Stop(headings[key][0], date, page, start, end, score, sentence, terms))

@@ -94,8 +94,16 @@ class Catalogue:
         versions = self.versions(ids)
         for id in ids:
             if id not in versions:
-                raise NotFoundError(f"There is no document with the id {id!r}.")
+                raise NotFoundError(f"There is no document with the id {id!r}.{self._hint(id)}")
         return [versions[id].key for id in ids]
+
+    def _hint(self, id: str) -> str:
+        """For a file's bare name, or its path from another folder."""
+        query = "SELECT id FROM committed WHERE lower(substr('/' || id, -length(?1))) = lower(?1)"
+        name = "/" + id.replace("\\", "/").rpartition("/")[2]
+        name = name.encode(errors="replace").decode()
+        close = [repr(other) for (other,) in self.sql.execute(f"{query} LIMIT 3", [name])]
+        return f" Did you mean {' or '.join(close)}?" if close else ""
 
     def keys(self) -> Array:
         return self._integers("SELECT key FROM committed ORDER BY key")

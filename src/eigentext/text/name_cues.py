@@ -19,11 +19,11 @@ from eigentext.text.units import Table
     GIVEN,
     SURNAME,
     # Read off the spelling.
-    CAPITAL, UPPER, INITIAL, POSSESSIVE, CODE,
+    CAPITAL, UPPER, INITIAL, POSSESSIVE, CODE, NUMBER,
     # From the lists.
     NEVER, TITLE, HEAD, OPENER, NATIONALITY, KNOWN, ABBREVIATION, SUFFIX,
-    PARTICLE, OF, THE, AND, WHERE,
-) = (1 << bit for bit in range(22))  # fmt: skip
+    PARTICLE, OF, THE, AND, WHERE, LABEL,
+) = (1 << bit for bit in range(24))  # fmt: skip
 LEARNED = ORDINARY | PROPER | GIVEN | SURNAME
 LINKS = PARTICLE | OF | THE
 KNOWN_WEIGHT = 6
@@ -45,6 +45,7 @@ _ROLES = {
     THE: "the",
     AND: "and or",
     WHERE: "in at near from into across throughout",
+    LABEL: lists.LABELS,
 }
 
 # Where a word stands, then its weight for a person, an organisation, a location and anything else.
@@ -167,6 +168,9 @@ def look_up(spellings: Spellings) -> tuple[Array, Array, Array]:
     cues = np.fromiter(map(rows.get, spellings.folded, repeat(0)), np.int32, count)
     roles, endings = listed_roles[cues], np.zeros(count, np.int32)
     roles[spellings.columns < 0] |= NEVER  # the stop words of other languages
+    strings = spellings.strings
+    openings = strings.lines[strings.offsets[:-1]]
+    roles[(openings >= ord("0")) & (openings <= ord("9"))] |= NUMBER
     capitals = np.flatnonzero(spellings.capitalised)
     written = [spellings.written[number] for number in capitals.tolist()]
     folded = [spellings.folded[number] for number in capitals.tolist()]

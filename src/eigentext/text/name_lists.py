@@ -74,6 +74,11 @@ CALENDAR = """
     january february march april may june july august september october november december jan feb
     aug sept oct nov dec monday tuesday wednesday thursday friday saturday sunday"""
 
+# With a number after it, such a word is a label: "Page 3", "Exhibit 12".
+LABELS = """
+    page pages figure fig table chapter section paragraph article clause item exhibit appendix annex
+    schedule note slide volume vol tel phone fax"""
+
 NUMERALS = "ii iii iv vi vii viii ix xi xii bc ad bce ce tv cd dvd ep lp dna isbn pm ok phd god"
 
 PARTICLES = "de del della der den di da du dos van von la le al el bin ibn bint ben ter y"

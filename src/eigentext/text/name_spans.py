@@ -58,6 +58,9 @@ def name_spans(text: Sequences, roles: Array) -> Spans:
         _next(signs == PERIOD) | (gaps == PERIOD) | (signs == AMPERSAND)
     )
     inside = has(cue.CAPITAL) & (~has(cue.NEVER) | is_dotted & (followed_by(role > 0) | joined))
+    after = np.minimum(places + 1, len(text.words) - 1)
+    is_numbered = (roles[text.words[after]] & cue.NUMBER > 0) & (text.gaps[after] & COMMA == 0)
+    inside &= ~(has(cue.LABEL) & is_numbered) | preceded_by(has(cue.GIVEN | cue.TITLE))
     # A capital means nothing at the start of a sentence, or in a word that is all capitals.
     unproven = opens_sentence(text, roles, places) | has(cue.UPPER)
     can_open = followed_by(inside) & has(cue.PROPER | cue.OPENER | cue.HEAD | cue.TITLE | cue.GIVEN)

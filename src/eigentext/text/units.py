@@ -4,7 +4,8 @@ A unit's term is a mark, its kind, a colon and its text. No word holds the mark,
 shown the unit as it was written. What a build learns about units is a few tables keyed by hashes.
 """
 
-from collections.abc import Mapping
+import re
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, fields
 from typing import Self
 
@@ -45,6 +46,21 @@ def text_of(term: str) -> str:
 
 def is_entity(term: str) -> bool:
     return term.startswith(MARK) and kind_of(term) not in OTHER_KINDS
+
+
+def without_parts(names: Iterable[str]) -> list[str]:
+    """Terms as shown, less those that only repeat a unit among them or a word of one.
+
+    Example:
+        >>> without_parts(["curie", "radium", "paris", "Marie Curie", "Paris"])
+        ['radium', 'Marie Curie', 'Paris']
+    """
+    words = {name: set(re.findall(r"\w+", name.casefold())) for name in names}
+
+    def is_part(name: str, of: str) -> bool:
+        return words[name] < words[of] or (words[name] == words[of] and of < name)
+
+    return [name for name in words if not any(is_part(name, other) for other in words)]
 
 
 class Table:

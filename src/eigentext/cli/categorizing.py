@@ -46,12 +46,7 @@ def categorize(
     keep.check(docs, Path(examples))
     with use_threads(threads):
         found = categories.categorize(docs, examples, where=where, **keywords(options))
-    names = {} if common.json and not keep.output else titles(docs, [d.id for d in found])
-
-    def rows() -> list[dict[str, object]]:
-        return [{**row, "title": names.get(row["id"])} for row in found.rows()]
-
-    kept = keep.keep(docs, found.fields, rows)
+    kept = keep.keep(docs, found.fields, found.rows)
     if common.json:
         show(found, (), as_json=True)
     elif kept:
@@ -59,7 +54,9 @@ def categorize(
         totals = [{"documents": n, "label": "(none)" if k is None else k} for k, n in counts]
         show(totals, ["documents", "label"], as_json=False)
     else:
-        show(rows(), ["id", "label", "confidence", "examples", "title"], as_json=False)
+        names = titles(docs, [d.id for d in found])
+        rows = [{**row, "title": names.get(row["id"])} for row in found.rows()]
+        show(rows, ["id", "label", "confidence", "examples", "title"], as_json=False)
     if found.dropped:
         say(f"Left out {plural(len(found.dropped), 'example')}. `mislabelled` lists them.")
 

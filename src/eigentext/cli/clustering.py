@@ -47,10 +47,8 @@ def cluster(
     keep.check(docs)
     with use_resources(device=device), use_threads(threads):
         found = clustering.cluster(docs, n_clusters, where=where, **keywords(options))
-    names = titles(docs, found.labels if keep.output else [c.ids[0] for c in found.walk()])
-    keep.keep(
-        docs, found.fields, lambda: ({**r, "title": names.get(r["id"])} for r in found.rows())
-    )
+    names = titles(docs, [c.ids[0] for c in found.walk()])
+    keep.keep(docs, found.fields, found.rows)
     nodes = list(found.walk())
     if found.unclustered:
         rest = clustering.Cluster(str(clustering.UNCLUSTERED), [], 0.0, found.unclustered, [])

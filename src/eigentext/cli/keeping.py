@@ -49,14 +49,15 @@ class Keep:
         rows: Callable[[], Iterable[Mapping[str, Any]]],
         columns: Sequence[str] = (),
     ) -> bool:
-        """Save `fields(name)` and write `rows()`, as asked. Returns whether either was."""
+        """Save `fields(name)` and write `rows()` with texts, as asked. Says if either was."""
         from eigentext.organize.saving import save_fields
+        from eigentext.organize.selection import with_texts
 
         if self.save is not None:
             save_fields(docs, saved := fields(self.save))
             say(f"Saved the field{'s' * (len(saved) > 1)} {', '.join(saved)}.")
         if self.output:
-            write_rows(self.output, rows(), columns)
+            write_rows(self.output, with_texts(docs, rows()), columns and [*columns, "text"])
         return bool(self.save or self.output)
 
 

@@ -15,7 +15,7 @@ from eigentext.errors import InputError, plural
 from eigentext.organize import annotating
 from eigentext.organize.review import RECENT, Review, reviews
 from eigentext.organize.saving import REVIEWS
-from eigentext.organize.selection import selected_ids
+from eigentext.organize.selection import selected_ids, with_texts
 
 By = Annotated[
     str | None,
@@ -64,8 +64,8 @@ def review(
         _ask(current, by)
     elif output:
         blank = {"relevant": None, "note": None}
-        rows = [{"id": c.id, **blank, "title": c.title} for c in current.next(n)]
-        write_rows(output, rows, ["id", *blank, "title"])
+        rows = with_texts(docs, ({"id": c.id, **blank} for c in current.next(n)))
+        write_rows(output, rows, ["id", *blank, "title", "text"])
     else:
         show(current.next(n), ["id", "score", "title"], common.json)
     return _say_status(current)

@@ -1,5 +1,6 @@
 """Tables with a paper and a reviewer in each row, and openreview-matcher's files."""
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from os import PathLike
 from pathlib import Path
@@ -7,7 +8,7 @@ from typing import Any, Literal
 
 from eigentext.core.options import did_you_mean
 from eigentext.errors import InputError, plural, some_of, warn
-from eigentext.matching.identities import as_typed
+from eigentext.matching.identities import as_typed, name_words
 from eigentext.matching.parties import (
     MAX_LOADS,
     MIN_LOADS,
@@ -40,21 +41,33 @@ class Roll:
     def __init__(self, noun: str, parties: Sequence[Party]) -> None:
         self.noun, self.parties = noun, parties
         self._places: dict[str, int | None] = {}
+        self._people: dict[str, int | None] = {}
         for place, party in enumerate(parties):
             for alias in {party.label, *(party.emails if noun == "reviewer" else ())} - {""}:
                 key = as_typed(alias)
                 self._places[key] = place if self._places.get(key, place) == place else None
+            for key in map(_person, party.names if noun == "reviewer" else ()):
+                self._people[key] = place if self._people.get(key, place) == place else None
+        self._people.pop("", None)
         self._places |= {as_typed(party.id): place for place, party in enumerate(parties)}
         self._places |= {party.id: place for place, party in enumerate(parties)}
 
     def find(self, name: str) -> int | None:
-        return self._places.get(name, self._places.get(as_typed(name)))
+        if (key := name) in self._places or (key := as_typed(name)) in self._places:
+            return self._places[key]
+        return self._people.get(_person(name))
 
     def complaint(self, name: str) -> str:
-        if as_typed(name) in self._places:
+        if as_typed(name) in self._places or _person(name) in self._people:
             return f"more than one {self.noun} is called {name!r}. Use the id."
-        hint = did_you_mean(name, [party.id for party in self.parties])
+        hint = did_you_mean(name, [alias for p in self.parties for alias in (p.id, p.label)])
         return f"there is no {self.noun} {name!r}.{hint if hint.startswith(' Did') else ''}"
+
+
+def _person(name: str) -> str:
+    """The same for "Dr. Zoë Lee" and "Lee, Zoe". Empty for an address, a number or one word."""
+    words = () if re.search(r"[\d@]", name) else name_words(name)
+    return " ".join(words) if len(words) > 1 else ""
 
 
 class PairTable:
@@ -66,8 +79,20 @@ class PairTable:
             names=(*PAPER_IDS, *_REVIEWER_COLUMNS, *_VALUES),
             headerless=("paper", "reviewer", "value"),
         )
+        if self._is_grid():
+            raise InputError(
+                f"{self.table.name} needs a row for each pair, with the columns paper and "
+                "reviewer. A grid of papers by reviewers is not read."
+            )
         self.papers = self._names(*PAPER_IDS, "id", "title")
         self.reviewers = self._names(*_REVIEWER_COLUMNS)
+
+    def _is_grid(self) -> bool:
+        table = self.table
+        if len(table.columns) < 3 or not table.rows:
+            return False
+        has_empty_corner = table.columns[0] == "paper" and "paper" not in table.rows[0]
+        return has_empty_corner or not table.find(*_REVIEWER_COLUMNS)
 
     def _names(self, *usual: str) -> list[str]:
         return self.table.texts(self.table.column(*usual), required=True) if self.table.rows else []

@@ -56,7 +56,10 @@ class Party:
 def read_papers(source: TableSource, need_texts: bool) -> list[Party]:
     table = _filled(read_table(source, names=(*PAPER_IDS, "authors", "keywords")), "papers")
     title = table.find("title", "paper_title", "submission_title")
-    id_column = table.find(*PAPER_IDS[1:], *_IDS, "paper") or title or table.column("id")
+    own_id = table.find(*PAPER_IDS[1:], *_IDS, "paper")
+    if not own_id and table.find("reviewer", "reviewer_id", "reviewer_name", "referee"):
+        raise InputError(f"{table.name} lists reviewers. Give the table of papers first.")
+    id_column = own_id or title or table.column("id")
     cells = _Cells(table)
     texts = cells.columns(_WORK) + cells.columns(_ABOUT, but=id_column)
     _require_texts(table, texts, need_texts)

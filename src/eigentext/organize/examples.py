@@ -11,13 +11,15 @@ from eigentext.collection.collection import Collection
 from eigentext.document import indexed_text
 from eigentext.errors import InputError
 from eigentext.organize.categorizer import label_list
+from eigentext.organize.selection import CUT
+from eigentext.readers import names as usual
 
 if TYPE_CHECKING:
     from eigentext.readers.tables import Table, TableSource
 
 ExampleSource: TypeAlias = "str | Mapping[str, Any] | Table | TableSource"
 
-ID_NAMES = ("id", "_id", "doc_id", "document_id", "docno", "document", "doc", "key", "file")
+ID_NAMES = (*usual.ID_NAMES, *usual.OWNED_IDS, "document", "doc", "file")
 _LABEL_NAMES = ("label", "labels", "category", "categories", "class", "topic", "topics", "code")
 _TEXT_NAMES = ("text", "body", "content", "example", "response", "comment", "message")
 _NONE = ("none", "none of these")
@@ -84,7 +86,8 @@ def _from_table(docs: Collection, source: Any) -> Examples:
 
 
 def _is_stored(docs: Collection, id: str, text: str) -> bool:
-    return id in docs and " ".join(docs[id].text.split()).startswith(" ".join(text.split()))
+    start = " ".join(text.removesuffix(CUT).split())
+    return id in docs and " ".join(docs[id].text.split()).startswith(start)
 
 
 def _split(cell: Any) -> list[Any]:

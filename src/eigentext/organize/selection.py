@@ -1,7 +1,8 @@
 """Which documents a job works on."""
 
 import json
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
+from typing import Any
 
 import numpy as np
 
@@ -11,6 +12,9 @@ from eigentext.errors import InputError
 from eigentext.search.filters import Where, parse_where, passing
 from eigentext.store.catalogue import Catalogue
 from eigentext.store.index import Index
+
+CUT = "…"
+_EXCERPT = 3000  # characters
 
 
 def select(
@@ -53,3 +57,18 @@ def titles(docs: Collection, ids: Iterable[str]) -> dict[str, str]:
     with docs.store.reading() as catalogue:
         rows = catalogue.sql.execute(query, [json.dumps(list(ids))])
         return {id: title or " ".join(start.split())[:80] for id, start, title in rows}
+
+
+def with_texts(docs: Collection, rows: Iterable[Mapping[str, Any]]) -> list[dict[str, Any]]:
+    """Rows with an `id`, each with its document's title and enough text to judge it by."""
+    rows = list(rows)
+    query = """
+        SELECT id, title, substr(text, 1, ?) FROM committed JOIN texts USING (key)
+        WHERE id IN (SELECT value FROM json_each(?))"""
+    with docs.store.reading() as catalogue:
+        stored = catalogue.sql.execute(query, [_EXCERPT + 1, json.dumps([r["id"] for r in rows])])
+        found = {
+            id: {"title": title, "text": text[:_EXCERPT] + CUT * (len(text) > _EXCERPT)}
+            for id, title, text in stored
+        }
+    return [{**row, **found.get(row["id"], {})} for row in rows]

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from eigentext.errors import some_of
 from eigentext.readers.cells import as_text
 from eigentext.readers.limits import Unreadable
-from eigentext.readers.names import ID_NAMES, TEXT_NAMES, TITLE_NAMES, find_name
+from eigentext.readers.names import ID_NAMES, OWNED_IDS, TEXT_NAMES, TITLE_NAMES, find_name
 from eigentext.readers.options import ReadOptions
 from eigentext.readers.parts import Part
 
@@ -18,7 +18,6 @@ _PART_NAMES = frozenset(TEXT_NAMES) | {
     *("answer", "article", "comment", "comments", "document", "essay", "feedback", "message"),
     *("narrative", "passage", "question", "response", "review", "sentence", "summary", "tweet"),
 }
-_OWNED_IDS = ("response_id", "respondent_id", "record_id", "ticket_id", "case_id", "pmid", "doi")
 _PROSE_WORDS = 4
 AS_ONE_DOCUMENT = "found no text column, so took the table as one document. --text-field names one"
 
@@ -109,7 +108,7 @@ def with_any_text(columns: Columns, names: Sequence[str], sample: Sample) -> Col
 
 def _unique(names: Sequence[str], sample: Sample) -> str | None:
     """A column that is sometimes an id, if its values bear that out."""
-    name = find_name(names, (*ID_NAMES[5:], *_OWNED_IDS))
+    name = find_name(names, (*ID_NAMES[5:], *OWNED_IDS))
     values = {as_text(record.get(name)) for record in sample} if name else ()
     return name if len(values) == len(sample) else None
 

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 
 ID_NAMES = ("id", "_id", "doc_id", "document_id", "docno", "key", "uid", "uuid", "identifier")
+OWNED_IDS = ("response_id", "respondent_id", "record_id", "ticket_id", "case_id", "pmid", "doi")
 TITLE_NAMES = ("title", "subject", "headline", "heading")
 TEXT_NAMES = ("text", "body", "content", "contents", "full_text", "abstract", "description")
 

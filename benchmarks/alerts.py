@@ -180,6 +180,11 @@ def speed(args):
         filtering_times(*load(args)[:2])
 
 
+def ids_of(matches):
+    """Takes each match in turn, as a program that prints or forwards them does."""
+    return [match.id for match in matches]
+
+
 def filtering_times(train, test):
     """Each profile is the title of a training text. The stream is all the texts."""
     stream = unlabelled(train + test)
@@ -194,8 +199,9 @@ def filtering_times(train, test):
         jobs = {
             "folding in": lambda: space.encode(texts),
             "matching": lambda: sieve.scorer.matches(texts, sieve.thresholds)[0],
-            "Filter, with repeats": lambda: list(et.Filter(saved, repeats=True).run(stream)),
-            "Filter": lambda: list(et.Filter(saved).run(stream)),
+            "Filter, with repeats": lambda: ids_of(et.Filter(saved, repeats=True).run(stream)),
+            "Filter": lambda: ids_of(et.Filter(saved).run(stream)),
+            "Filter, keeping every Match": lambda: list(et.Filter(saved).run(stream)),
         }
         runs = [[timed(job) for job in jobs.values()] for _ in range(5)]
     times = np.min([[seconds for seconds, _ in run] for run in runs], axis=0).tolist()

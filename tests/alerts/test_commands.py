@@ -36,7 +36,8 @@ def test_a_profile_is_made_refined_listed_and_deleted(run, news):
 def test_a_trec_topic_becomes_a_profile_of_its_title_and_description(run):
     Path("topics.txt").write_text(
         f"<top>\n<num> Number: 051\n<title> Topic: {topic_word(1, 0)}\n"
-        f"<desc> Description:\n{topic_word(1, 1)}\n<narr> Narrative:\nNot apples.\n</top>\n"
+        f"<desc> Description:\nDocument will discuss or report {topic_word(1, 1)}\n"
+        "<narr> Narrative:\nNot apples.\n</top>\n"
     )
     (saved,) = run("profile", "--topics", "topics.txt", "--json").records
     assert saved["name"] == "51"

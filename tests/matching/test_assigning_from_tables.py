@@ -180,3 +180,32 @@ def test_a_name_is_found_however_its_spaces_and_accents_are_stored():
     forced = [{"paper": "P1", "reviewer": "cafe\u0301\u00a0owner"}]
     plan = et.assign_reviewers(papers, reviewers, per_paper=1, forced=forced)
     assert [review.reviewer for review in plan.reviews] == ["Café Owner"]
+
+
+def test_other_tables_name_reviewers_as_people_type_them():
+    names = ["Zoë Lee", "Bo Chan", "Chan, Bo", "Area Chair 1"]
+    people = [
+        {"email": f"r{i}@gmail.com", "name": name, "text": TEXTS[i]} for i, name in enumerate(names)
+    ]
+
+    def forcing(name):
+        plan = et.assign_reviewers(PAPERS[:2], people, per_paper=1, forced=rows(("P1", name)))
+        return pairs(plan.reviews)
+
+    assert ("P1", "r0@gmail.com") in forcing("Lee, Dr. Zoe")
+    with pytest.raises(et.EigentextError, match="more than one reviewer"):
+        forcing("Prof. Bo Chan")
+    with pytest.raises(et.EigentextError, match="Did you mean 'Area Chair 1'"):
+        forcing("Area Chair 2")
+
+
+@pytest.mark.parametrize("corner", ["", "Paper"])
+def test_a_grid_of_bids_is_refused_as_one(cli, tables, corner):
+    Path("bids.csv").write_text(f"{corner},R0,R1\nP0,yes,no\nP1,,yes\n")
+    assert "a row for each pair" in cli("assign", *tables, "--bids", "bids.csv").err
+
+
+def test_tables_in_the_wrong_order_are_refused():
+    titled = [{"reviewer": f"R{i}", "title": text} for i, text in enumerate(TEXTS[:8])]
+    with pytest.raises(et.EigentextError, match="papers first"):
+        et.assign_reviewers(titled, PAPERS)

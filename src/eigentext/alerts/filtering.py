@@ -5,7 +5,7 @@ import sys
 from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import chain
+from itertools import chain, pairwise
 from pathlib import Path
 from typing import Any, cast
 
@@ -65,14 +65,14 @@ class Filter:
         if threshold is not None:
             self._thresholds[:] = threshold or -float("inf")
         self._holds_back = not repeats and threshold != 0
-        self._earlier: deque[tuple[str, list[str]]] = deque(maxlen=REMEMBERED)
+        self._earlier: deque[tuple[str, Array]] = deque(maxlen=REMEMBERED)
         self.read = self.matched = self.held_back = 0
 
     def run(self, source: Source, **reading: Any) -> Iterator[Match]:
         """The matches in files, folders or records, in order. The keywords are `ReadOptions`."""
         return chain.from_iterable(self.batches(source, **reading))
 
-    def batches(self, source: Source, **reading: Any) -> Iterator[list[Match]]:
+    def batches(self, source: Source, **reading: Any) -> Iterator[Iterator[Match]]:
         """`run` a batch at a time. Lines on standard input, which is "-", are not kept waiting."""
         options, batches = parse(ReadOptions, reading), None
         if isinstance(source, str | Path) and str(source) == "-":
@@ -83,7 +83,8 @@ class Filter:
             batches or batches_by_size(read(source, **reading), _size, BATCH_CHARACTERS),
         )
 
-    def matches(self, documents: Sequence[Document]) -> list[Match]:
+    def matches(self, documents: Sequence[Document]) -> Iterator[Match]:
+        """Records are made as they are taken: held all at once, they slow the garbage collector."""
         texts = [indexed_text(document.title, document.text) for document in documents]
         rows, places, scores = self._sieve.scorer.matches(texts, self._thresholds)
         names = self._names[places]
@@ -95,18 +96,18 @@ class Filter:
         titles = np.array([document.title for document in documents], object)[rows]
         self.read += len(documents)
         self.matched += len(rows)
-        return list(map(Match, names, ids, scores.clip(0).tolist(), titles))
+        return map(Match, names.tolist(), ids.tolist(), scores.clip(0).tolist(), titles.tolist())
 
     def _are_new(self, texts: list[str], rows: Array, names: Array) -> Array:
         """A mask of the matches that repeat no earlier one."""
-        matching, starts = np.unique(rows, return_index=True)
-        own = zip(matching.tolist(), np.split(names, starts[1:]), strict=True)
-        reported = [*self._earlier, *((texts[row], found.tolist()) for row, found in own)]
+        starts = np.flatnonzero(np.diff(rows, prepend=-1))
+        own = zip(rows[starts].tolist(), pairwise([*starts.tolist(), len(rows)]), strict=True)
+        reported = [*self._earlier, *((texts[row], names[start:end]) for row, (start, end) in own)]
         new, first = np.ones(len(rows), bool), len(self._earlier)
         for place, name in find_repeats(*zip(*reported, strict=True)):
             if place >= first:
-                new[starts[place - first] + reported[place][1].index(name)] = False
-        self._earlier.extend(reported[first:])
+                new[starts[place - first] + reported[place][1].tolist().index(name)] = False
+        self._earlier.extend((text, found.copy()) for text, found in reported[first:][-REMEMBERED:])
         return new
 
 

@@ -186,7 +186,14 @@ class Profiles:
     def sieve(self, names: Sequence[str] = ()) -> Sieve:
         """The profiles named, or all of them."""
         definitions, space = self._definitions(names), self.docs.space
-        feedback = {name: self._feedback(name).to_dict() for name in definitions}
+        with self.docs.store.reading() as catalogue:
+            kinds = set(catalogue.saved_kinds("feedback:"))
+        feedback = {
+            name: self._feedback(name).to_dict()
+            if kinds and kind_of("feedback", self.user, name) in kinds
+            else {}
+            for name in definitions
+        }
         with self.docs.store.reading() as catalogue:
             texts = texts_by_id(catalogue, {id for own in feedback.values() for id in own})
             state = catalogue.manifest().space, catalogue.count().bit_length()

@@ -14,6 +14,12 @@ TOPICS_START = re.compile(r"<top(ic)?[\s>]", re.I)
 
 _SMART_MARK = re.compile(r"\.(?:I[ \t]+(\S+)|([A-Z]))\s*")
 _TAG = re.compile(r"<(/?)([A-Za-z][\w.-]*)([^<>]*)>")
+_TOPIC_FORMULA = re.compile(  # "A relevant document will discuss" is not what is sought
+    r"\b(?:(?:find|identify|retrieve) )?(?:(?:an?|the|any) )?(?:relevant )?documents? "
+    r"(?:(?:will|must|should|that|which) )+(?:(?:discuss|report|identify|describe|cite|mention|"
+    r"provide|contain|present|give)(?:e?s)?\b,? ?(?:or |and )?)+",
+    re.I,
+)
 _TOPIC_LABEL = re.compile(r"^\s*(number|topic|description|title):", re.I)
 _ROLES = {
     **dict.fromkeys(("headline", "title", "head", "hl", "ti"), "title"),
@@ -75,7 +81,8 @@ def read_trec(stream: BinaryIO, part: Part) -> Iterator[Found]:
 def trec_topics(text: str, described: bool = False) -> Iterator[tuple[str, str]]:
     """The number and query of each topic: its title or, if it has none, its description.
 
-    With `described` it is both. The narrative is left out, since it also tells what is not wanted.
+    With `described` it is both, less their stock phrases. The narrative is left out, since it also
+    tells what is not wanted.
     """
     topics: list[dict[str, str]] = []
     for closing, name, attributes, content in _tags(text):
@@ -86,7 +93,8 @@ def trec_topics(text: str, described: bool = False) -> Iterator[tuple[str, str]]
             topics[-1][name] = " ".join(_TOPIC_LABEL.sub("", html.unescape(content)).split())
     for topic in topics:
         wordings = filter(None, map(topic.get, ("title", "query", "desc", "description")))
-        yield topic.get("num", ""), " ".join(wordings) if described else next(wordings, "")
+        query = " ".join(wordings) if described else next(wordings, "")
+        yield topic.get("num", ""), _TOPIC_FORMULA.sub("", query) if described else query
 
 
 def _tags(text: str) -> Iterator[tuple[bool, str, str, str]]:

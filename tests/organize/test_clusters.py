@@ -11,7 +11,7 @@ import eigentext as et
 from eigentext.core.arrays import unit_length
 from eigentext.core.parallel import use_threads
 from eigentext.errors import EigentextWarning, InputError
-from eigentext.linalg.kmeans import natural_number, partition
+from eigentext.linalg.kmeans import centred, natural_number, partition
 from eigentext.organize.dimensions import varimax
 
 TEXTS = topical_texts(200)
@@ -32,6 +32,13 @@ def test_the_number_of_clusters_is_found(build, count, topics):
     found = et.cluster(build(topical_texts(count, topics)))
     groups = sorted(sorted(topics_of(top.ids, topics)) for top in found.clusters)
     assert (groups, found.unclustered) == ([[topic] for topic in range(topics)], [])
+
+
+def test_few_texts_are_grouped_by_subject_and_not_by_conversation():
+    rows, axes = np.arange(180), np.eye(60)
+    noise = np.random.default_rng(0).normal(0, 0.1, (180, 60))
+    vectors = 0.4 * axes[rows % 3] + axes[3 + rows % 45] + noise
+    assert natural_number(centred(unit_length(vectors.astype(np.float32))), 30) == 3
 
 
 def test_a_stray_document_is_unclustered(build):

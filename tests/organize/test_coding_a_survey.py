@@ -37,3 +37,10 @@ def test_a_corrected_export_labels_the_stored_documents(cli):
     )
     first = cli("categorize", "out.csv", "--json").records[0]
     assert (first["labels"], first["confidences"]) == (["odd"], [1.0])
+
+
+def test_a_full_stop_makes_no_new_label(cli):
+    codes = ["even", "odd", "Even.", "odd\0", "even", "odd"]
+    write_table("codes.csv", [{"id": i, "code": code} for i, code in enumerate(codes)])
+    found = cli("categorize", "codes.csv", "--json").records
+    assert {label for record in found for label in record["labels"]} == {"even", "odd"}

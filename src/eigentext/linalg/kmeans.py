@@ -16,6 +16,7 @@ from eigentext.core.parallel import ordered_map, slices
 _SAMPLE_PER_CLUSTER = 600
 _LARGEST_SAMPLE = 50_000
 _BLOCK = 4096
+_SUBJECT_AXES = 10  # among few texts, further axes tell conversations apart and not subjects
 
 
 class Partition(NamedTuple):
@@ -54,7 +55,7 @@ def natural_number(vectors: Vectors, most: int) -> int:
 
     That is the one with the highest modularity (Newman and Girvan) in the graph of neighbours.
     """
-    sample = vectors[sample_rows(len(vectors), 100 * most)]
+    sample = _focused(vectors, _SUBJECT_AXES)[sample_rows(len(vectors), 100 * most)]
     start = small_clusters(sample, 2 * most, 0)
     cosines = sample @ sample.T
     np.fill_diagonal(cosines, 0)
@@ -63,7 +64,7 @@ def natural_number(vectors: Vectors, most: int) -> int:
     members = np.eye(len(start.sums), dtype=np.float32)[start.labels]
     links = members.T @ cosines @ members
     links /= max(links.sum(), 1e-9)
-    resolution = 1 + _largeness(len(vectors)) / 2  # a large collection merits finer clusters
+    resolution = 0.8 + 0.7 * _largeness(len(vectors))  # a large collection merits finer clusters
     surplus = links - resolution * np.outer(links.sum(axis=1), links.sum(axis=0))
     modularities = [surplus[groups[:, None] == groups].sum() for groups in merges(start)][::-1]
     # A cluster more has to add something.

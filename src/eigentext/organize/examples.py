@@ -98,12 +98,12 @@ def _split(cell: Any) -> list[Any]:
 
 
 def _spelled_one_way(labels: list[list[Any]]) -> list[list[Any]]:
-    """Case and spacing make no new label: the commonest spelling wins. "None" is no label."""
+    """Labels that differ in case, spacing or a full stop get one spelling. "None" is no label."""
 
     def key(label: Any) -> Any:
         if not isinstance(label, str):
             return label
-        return " ".join(normalize("NFKC", label).split()).casefold()
+        return " ".join(normalize("NFKC", label).split()).casefold().strip("\0").rstrip(".")
 
     spellings: dict[Any, Any] = {}
     for label, _ in Counter(label for own in labels for label in own).most_common():

@@ -49,6 +49,21 @@ def test_filters_facets_and_fields(api):
     assert {item["value"] for item in found["facets"]["author"]} == {f"{t} desk" for t in TOPICS}
 
 
+def test_a_reader_learns_the_names_of_files_but_not_their_folders(empty, path, tmp_path):
+    (folder := tmp_path / "hidden").mkdir()
+    for topic in TOPICS:
+        (folder / f"{topic}.txt").write_text(f"A report on {topic}.")
+    et.Collection.build(path, folder).close()
+    found = get(empty, "search", q="report", facets="source", group_by="Source")
+    names = {f"{topic}.txt" for topic in TOPICS}
+    assert {hit["group"] for hit in found["hits"]} == names
+    assert {item["value"] for item in found["facets"]["source"]} == names
+    assert {e["name"] for e in get(empty, "experts", q="report", by="source")["items"]} == names
+    assert "hidden" not in str(get(empty, "terms", q="report", field="source"))
+    assert get(empty, "search", q="report", where=f"source={min(names)}")["hits"]
+    assert not get(empty, "search", q="report", where=f"source={folder / min(names)}")["hits"]
+
+
 @pytest.mark.parametrize(
     ("address", "status", "code", "words"),
     [

@@ -10,6 +10,7 @@ from eigentext.collection.collection import Collection
 from eigentext.core.files import StrPath
 from eigentext.errors import EigentextError
 from eigentext.store.folder import Folder
+from eigentext.store.store import Store
 
 Role = Literal["feed", "reader", "editor"]
 _RANKS = {"feed": 0, "reader": 1, "editor": 2}
@@ -53,7 +54,7 @@ class Home:
     def docs(self) -> Collection:
         if not self._folder.holds_collection():
             raise NoCollectionError("There are no documents yet. Add some first.")
-        return Collection.open(self.path)
+        return Collection(Store(self.path, hides_folders=True))
 
 
 def _no_result(job: str) -> None:

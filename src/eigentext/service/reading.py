@@ -1,6 +1,5 @@
 """Reading one document."""
 
-import re
 from dataclasses import dataclass
 from typing import Annotated, Any
 
@@ -17,6 +16,7 @@ from eigentext.service.inputs import LONGEST_TEXT, Count, Offset, Some, Strings
 from eigentext.service.results import Heading, Page, headings, page_of, whole
 from eigentext.service.searching import query_of
 from eigentext.service.task import task
+from eigentext.store.catalogue import file_name
 
 PART = 30_000  # characters
 _SUMMARISED_HITS = 20
@@ -79,7 +79,7 @@ def read(
     text = document.text[start:end]
     marks = desk.docs.search(query_of(q, plain), 1).highlight(text) if q.strip() else []
     following = end if end < length else None
-    file = re.split(r"[/\\]", document.source)[-1]
+    file = file_name(document.source)
     return Reading(id, document.title, text, document.fields, file, start, length, following, marks)
 
 

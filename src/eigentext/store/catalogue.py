@@ -60,9 +60,15 @@ class FileRecord(NamedTuple):
     documents: int
 
 
+def file_name(source: str) -> str:
+    """A source without its folders, whichever system it was indexed on."""
+    return source.replace("\\", "/").rpartition("/")[2]
+
+
 class Catalogue:
-    def __init__(self, connection: sqlite3.Connection) -> None:
+    def __init__(self, connection: sqlite3.Connection, hides_folders: bool = False) -> None:
         self.sql = connection
+        self._hides_folders = hides_folders
 
     def manifest(self) -> Manifest:
         return Manifest.from_json(self.manifest_text())
@@ -163,6 +169,8 @@ class Catalogue:
         values |= json.loads(self.sql.execute(saved, [FIELD_KIND + name]).fetchone()[0])
         if not values and name in ("id", "title", "source"):
             values = dict(self.sql.execute(f"SELECT key, {name} FROM committed"))
+            if name == "source" and self._hides_folders:
+                values = {key: file_name(source) for key, source in values.items()}
         return {int(key): value for key, value in values.items() if value is not None}
 
     def field_names(self) -> list[str]:

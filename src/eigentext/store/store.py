@@ -18,8 +18,11 @@ _MEND = "The documents are unharmed: run `eigentext rebuild` to mend it."
 
 
 class Store:
-    def __init__(self, path: StrPath) -> None:
+    """With `hides_folders`, the field `source` holds only names of files, not where they lie."""
+
+    def __init__(self, path: StrPath, *, hides_folders: bool = False) -> None:
         self.folder = Folder(path)
+        self._hides_folders = hides_folders
         if not self.folder.holds_collection():
             raise StorageError(
                 f"There is no collection at {self.folder.path}. "
@@ -31,7 +34,7 @@ class Store:
     @contextmanager
     def reading(self) -> Iterator[Catalogue]:
         with self.database.transaction() as connection:
-            yield Catalogue(connection)
+            yield Catalogue(connection, self._hides_folders)
 
     @contextmanager
     def changing(self) -> Iterator[Catalogue]:

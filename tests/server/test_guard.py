@@ -2,7 +2,7 @@ import pytest
 from workbench import TOKEN
 
 from eigentext.server.rendering import STATIC
-from eigentext.service.task import TASKS
+from eigentext.service.tasks import TASKS
 
 RECORD = {"documents": [{"id": "new", "text": "ship"}]}
 

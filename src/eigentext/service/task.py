@@ -18,7 +18,7 @@ from eigentext.service.shapes import descriptions
 F = TypeVar("F", bound=Callable[..., Any])
 Method = Literal["GET", "POST", "DELETE"]
 
-TASKS: dict[str, "Task"] = {}
+DECLARED: list["Task"] = []  # complete only once `tasks` is imported
 _STRICT = ConfigDict(extra="forbid", str_max_length=LONGEST_TEXT, allow_inf_nan=False)
 
 
@@ -151,7 +151,7 @@ def task(method: Method, path: str, title: str = "", **traits: Any) -> Callable[
 
     def register(function: F) -> F:
         hints = get_type_hints(function, include_extras=True)
-        TASKS[function.__name__] = Task(function, method, path, title, **traits, _hints=hints)
+        DECLARED.append(Task(function, method, path, title, **traits, _hints=hints))
         return function
 
     return register

@@ -11,7 +11,7 @@ from eigentext.service import (
     searching,
     upkeep,
 )
-from eigentext.service.task import TASKS
+from eigentext.service.task import DECLARED
 
 _MODULES = {
     "Search": searching,
@@ -25,7 +25,7 @@ _MODULES = {
     "Collection": upkeep,
 }
 TOPICS = {
-    topic: [task for task in TASKS.values() if task.function.__module__ == module.__name__]
+    topic: [task for task in DECLARED if task.function.__module__ == module.__name__]
     for topic, module in _MODULES.items()
 }
-__all__ = ["TASKS", "TOPICS"]
+TASKS = {task.name: task for task in DECLARED}

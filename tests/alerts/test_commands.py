@@ -102,3 +102,12 @@ def test_mistakes_are_named(run, command, message):
     outcome = run(*command.split())
     assert outcome.status == 1
     assert message in outcome.err
+
+
+def test_several_ids_or_files_after_a_flag_do_not_become_the_words(run, news):
+    for number in (0, 5):
+        Path(f"{number}.txt").write_text(news[number]["text"])
+    run("profile", "zero", topic_word(0, 0), "--example", "0.txt", "5.txt")
+    (saved,) = run("profile", "zero", "--like", "5", "10", "--json").records
+    assert (saved["words"], saved["examples"]) == (topic_word(0, 0), 4)
+    assert "holds 2" in run("history", "--opened", "1", "2").err

@@ -209,3 +209,8 @@ def test_tables_in_the_wrong_order_are_refused():
     titled = [{"reviewer": f"R{i}", "title": text} for i, text in enumerate(TEXTS[:8])]
     with pytest.raises(et.EigentextError, match="papers first"):
         et.assign_reviewers(titled, PAPERS)
+
+
+def test_affinity_does_not_take_the_keys_of_a_dict_for_texts():
+    with pytest.raises(et.EigentextError, match="a list of texts per person"):
+        et.affinity(et.Space.train(TEXTS), TEXTS[:2], {"R0": TEXTS[2:4]})

@@ -28,16 +28,19 @@ WebhookAddress = Annotated[
     str | None,
     Parameter(env_var="EIGENTEXT_WEBHOOK", help="Post each alert here, in place of printing it."),
 ]
+# Otherwise all but the first of `--example *.txt` would replace the profile's words.
+Ids = Annotated[tuple[str, ...], Parameter(consume_multiple=True)]
+Paths = Annotated[tuple[Path, ...], Parameter(consume_multiple=True)]
 
 
 def profile(
     name: str | None = None,
     /,
     *words: str,
-    example: tuple[Path, ...] = (),
-    counterexample: tuple[Path, ...] = (),
-    like: tuple[str, ...] = (),
-    unlike: tuple[str, ...] = (),
+    example: Paths = (),
+    counterexample: Paths = (),
+    like: Ids = (),
+    unlike: Ids = (),
     threshold: float | Literal["auto"] | None = None,
     rate: float | None = None,
     topics: Path | None = None,
@@ -51,10 +54,10 @@ def profile(
     Args:
         name: The profile's name.
         words: What it is about, as plain text.
-        example: A file or folder of texts of the kind wanted.
-        counterexample: One of texts that are not wanted.
-        like: The id of a relevant document. Repeat the flag for several.
-        unlike: The id of an irrelevant document.
+        example: Files or folders of texts of the kind wanted.
+        counterexample: Those of texts that are not wanted.
+        like: The ids of relevant documents.
+        unlike: The ids of irrelevant ones.
         threshold: Alert from this score, 0 to 1. auto returns to calibration.
         rate: Alert on about this share of all documents, such as 0.01.
         topics: Make a profile of each TREC topic, or each query of a table, in this file.
@@ -188,10 +191,10 @@ def alerts(
 
 def history(
     *,
-    opened: tuple[str, ...] = (),
-    saved: tuple[str, ...] = (),
-    wrote: tuple[Path, ...] = (),
-    forget: tuple[str, ...] = (),
+    opened: Ids = (),
+    saved: Ids = (),
+    wrote: Paths = (),
+    forget: Ids = (),
     clear: Flag = False,
     user: User = DEFAULT_USER,
     reading: ReadFlags | None = None,
@@ -200,10 +203,10 @@ def history(
     """Show, add to or clear the record of what you have seen or written.
 
     Args:
-        opened: The id of a document that you have read. Repeat the flag for several.
-        saved: The id of one that you found worth keeping.
-        wrote: A file or folder of your own texts. They are not indexed.
-        forget: The id of an entry to remove.
+        opened: The ids of documents that you have read.
+        saved: The ids of those that you found worth keeping.
+        wrote: Files or folders of your own texts. They are not indexed.
+        forget: The ids of entries to remove.
         clear: Remove every entry.
     """
     own = History(common.open(), user)

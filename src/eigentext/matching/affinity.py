@@ -1,6 +1,6 @@
 """How well each person's texts suit each paper."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from itertools import chain
 
 import numpy as np
@@ -38,7 +38,7 @@ def affinity(
         >>> affinity(space, ["car oil", "apple"], people).argmax(axis=1)
         array([1, 0])
     """
-    if isinstance(papers, str) or isinstance(people, str):
+    if isinstance(papers, str | Mapping) or isinstance(people, str | Mapping):
         raise InputError("papers is a list of texts, and people has a list of texts per person.")
     papers = list(papers)
     own_texts = [[texts] if isinstance(texts, str) else list(texts) for texts in people]

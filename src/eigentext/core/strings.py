@@ -111,8 +111,23 @@ class StringIndex:
         if wanted is self.strings:
             return np.arange(len(wanted), dtype=np.int32)
         if len(wanted) * 20 < len(self) and "_positions" not in vars(self):
-            return np.fromiter(map(self.find, wanted), np.int32, len(wanted))
+            return self._find_few(list(wanted))
         return np.fromiter(map(self._positions.get, wanted, repeat(-1)), np.int32, len(wanted))
+
+    def _find_few(self, wanted: list[str]) -> Array:
+        """Try each string's first candidate together, and leave collisions to `find`."""
+        encoded = [string.encode() for string in wanted]
+        crcs = np.fromiter(map(zlib.crc32, encoded), np.uint64, len(encoded))
+        first = self.hashes.take(self.hashes.searchsorted(crcs << 32), mode="clip")
+        found = np.where(first >> 32 == crcs, (first & 0xFFFFFFFF).astype(np.int32), -1)
+        lines, offsets = self.strings.lines.data, self.strings.offsets
+        spans = zip(
+            found.tolist(), offsets[found].tolist(), offsets[found + 1].tolist(), strict=True
+        )
+        for place, (position, start, stop) in enumerate(spans):
+            if position >= 0 and lines[start : stop - 1] != encoded[place]:
+                found[place] = self.find(wanted[place])
+        return found
 
     @cached_property
     def _positions(self) -> dict[str, int]:

@@ -85,7 +85,7 @@ class Reader:
         self._exact = {clue.term for clue in plan.clues} | {
             w.term for w in self._space.settings.words(literal)
         }
-        self._pattern = re.compile("|".join(map(translate, patterns)) or "(?!)", re.IGNORECASE)
+        self._pattern = patterns and re.compile("|".join(map(translate, patterns)), re.IGNORECASE)
         self._cosines: dict[str, float] = {}
 
     def highlights(self, text: str) -> list[Highlight]:
@@ -158,7 +158,7 @@ class Reader:
         self._learn_cosines(words)
         marks = []
         for term, start, end in words:
-            if term in self._exact or self._pattern.match(text[start:end]):
+            if term in self._exact or (self._pattern and self._pattern.match(text[start:end])):
                 marks.append(Highlight(start, end, 1.0, True))
             elif (cosine := self._cosines[term]) >= least:
                 marks.append(Highlight(start, end, cosine, False))

@@ -1,7 +1,7 @@
 """Phrases, proximity and wildcards.
 
 The index keeps no word positions, which would double its size for a rare need. Postings narrow the
-search to documents that have all the words, and only those are cut into words again.
+search to passages that have all the words, and only those are cut into words again.
 """
 
 import re
@@ -17,7 +17,7 @@ from eigentext import progress
 from eigentext.core.arrays import Array, offsets_of
 from eigentext.core.batches import batches_by_size
 from eigentext.core.parallel import ordered_map, use_threads
-from eigentext.document import indexed_text
+from eigentext.document import LONGEST_REPEATED_TITLE, indexed_text
 from eigentext.search.query import Near, Phrase
 from eigentext.search.syntax import has_wildcard
 from eigentext.store.catalogue import Catalogue
@@ -55,8 +55,13 @@ def matching_passages(
     found_rows = [np.zeros(0, np.intp)]
     if slots:
         indexed = [slot for phrase in phrases for slot in _slots(phrase.text, every_word)]
-        keys = _candidates(index, indexed)
-        documents = (_titles if in_titles else _passage_texts)(catalogue, index, keys)
+        wanted = _candidates(index, indexed, len(indexed) + gap)
+        keys = np.unique(index.keys[wanted])
+        documents = (
+            _titles(catalogue, index, keys)
+            if in_titles
+            else _passage_texts(catalogue, index, keys, wanted)
+        )
         batches = batches_by_size(
             documents, lambda texts: sum(len(t) for _, t in texts), _BATCH_BYTES
         )
@@ -92,12 +97,19 @@ def _is_whole_code(word: str, analysis: Analysis) -> bool:
     return not analysis.tokens and _HAS_JOINER.search(word) is not None
 
 
-def _candidates(index: Index, slots: Sequence[_Slot]) -> Array:
-    """The keys of the documents that could match. Stop words have no postings to narrow by."""
+def _candidates(index: Index, slots: Sequence[_Slot], span: int) -> Array:
+    """A mask of the passages that a match of `span` words could touch.
+
+    A passage that may be shorter than that joins the one before, so that a match lies within two
+    neighbouring blocks. Stop words have no postings to narrow by.
+    """
+    is_first = np.diff(index.keys, prepend=-1) > 0
+    opens = is_first | (index.lengths > 2 * (span + LONGEST_REPEATED_TITLE // 5))
+    blocks, continues = np.cumsum(opens) - 1, ~is_first[opens][1:]
+    pairs = index.live[opens]
     settings = index.space.settings
     ignored = settings.ignored_words
     unindexed = set(replace(settings, stop_words=()).terms_of(list(ignored)))
-    keys = index.live_keys
     for slot in slots:
         if not slot.is_pattern:
             terms = None if slot.text in unindexed else {slot.text}
@@ -106,9 +118,14 @@ def _candidates(index: Index, slots: Sequence[_Slot]) -> Array:
         else:
             terms = _terms_that_may_fit(index, slot.text)
         if terms is not None:
-            rows = np.concatenate([np.zeros(0, np.intp), *(index.postings(t).rows for t in terms)])
-            keys = np.intersect1d(keys, index.keys[rows])
-    return keys
+            has = np.zeros(len(pairs), bool)
+            for term in terms:
+                has[blocks[index.postings(term).rows]] = True
+            has[:-1] |= has[1:] & continues
+            pairs &= has
+    pairs[1:] |= pairs[:-1] & continues
+    wanted: Array = pairs[blocks]
+    return wanted
 
 
 def _terms_that_may_fit(index: Index, pattern: str) -> set[str] | None:
@@ -133,9 +150,9 @@ def _titles(catalogue: Catalogue, index: Index, keys: Array) -> Iterator[list[tu
 
 
 def _passage_texts(
-    catalogue: Catalogue, index: Index, keys: Array
+    catalogue: Catalogue, index: Index, keys: Array, wanted: Array
 ) -> Iterator[list[tuple[int, bytes]]]:
-    """The row and text of each passage, a document at a time."""
+    """The row and text of each wanted passage, a document at a time."""
     firsts, stops = (
         index.keys.searchsorted(keys).tolist(),
         index.keys.searchsorted(keys + 1).tolist(),
@@ -147,6 +164,7 @@ def _passage_texts(
         yield [
             (row, encode(indexed_text(title if row == first else "", text, starts[row], ends[row])))
             for row in range(first, stop)
+            if wanted[row]
         ]
 
 
@@ -167,7 +185,9 @@ def _match(
     has_position = ~np.array([_is_whole_code(word, analysis) for word in words], bool)[numbers]
     numbers, starts = numbers[has_position], starts[has_position]
     text_starts = offsets_of([len(text) + 1 for text in texts])
-    row_at = np.repeat(rows, np.diff(np.searchsorted(starts, text_starts)))
+    passage_at = np.repeat(np.arange(len(rows)), np.diff(np.searchsorted(starts, text_starts)))
+    # A number that stays the same only along neighbouring passages of one document.
+    runs = np.array(rows) - np.arange(len(rows)) + index.keys[list(rows)]
     terms, folded = analysis.terms_of(words), words if analysis.tokens else fold(words)
 
     def places_of(slot: _Slot) -> Array:
@@ -178,14 +198,14 @@ def _match(
         else:
             fits = [term == slot.text for term in terms]
         places = np.flatnonzero(np.array(fits, bool)[numbers])
-        places += index.keys[row_at[places]] << 32  # so that no match spans two documents
+        places += runs[passage_at[places]] << 32
         return places
 
     def starts_of(phrase: list[_Slot]) -> Array:
         return reduce(np.intersect1d, [places_of(slot) - i for i, slot in enumerate(phrase)])
 
     found = _windows([starts_of(phrase) for phrase in phrases], phrases, gap)
-    matched: Array = row_at[found & 0xFFFFFFFF]
+    matched: Array = np.array(rows)[passage_at[found & 0xFFFFFFFF]]
     return matched
 
 

@@ -1,6 +1,7 @@
 """Agreement with people's marks: essays, short answers and summaries."""
 
 import re
+from itertools import cycle
 
 import numpy as np
 from common import arguments, records, row, timed
@@ -131,6 +132,7 @@ def flags(data, most_graded, count=100):
             "copied from a graded one": graded[1:count],
             "written out twice": [f"{text} {text}" for text in best],
             "padded with another": [f"{a} {b}" for a, b in zip(best, others, strict=True)],
+            "padded with a graded one": [f"{a} {b}" for a, b in zip(best, cycle(graded))],
             "padded with news": [f"{a} {b}" for a, b in zip(best, news, strict=False)],
             "words shuffled": [" ".join(rng.permutation(text.split())) for text in best],
             "keyword list": [

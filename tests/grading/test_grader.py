@@ -7,7 +7,9 @@ from sklearn.metrics import cohen_kappa_score
 import eigentext as et
 from eigentext.errors import InputError
 from eigentext.grading.agreement import quadratic_kappa
+from eigentext.grading.prose import Prose
 from eigentext.grading.scale import Scale
+from eigentext.grading.seams import seams
 
 
 @pytest.fixture(scope="module")
@@ -127,3 +129,19 @@ def test_a_scrap_far_shorter_than_any_graded_essay_gets_the_lowest_mark(class_sp
 def test_an_essay_without_a_mark_is_named(class_space, graded):
     with pytest.raises(InputError, match="no mark: graded 1"):
         et.Grader(class_space).fit(graded[0], [float("nan"), *graded[1][1:]])
+
+
+def test_a_seam_shows_where_two_texts_share_no_words(space):
+    rng = np.random.default_rng(0)
+    first, second = (rng.choice([f"{stem}{n}x" for n in range(30)], 80) for stem in "pq")
+    joined = [*first, *second]
+    essays = Prose([" ".join(joined), " ".join(rng.permutation(joined)), ""], space.settings)
+    two_texts, one_text, empty = seams(essays, np.zeros(len(essays.terms)))
+    assert two_texts > 5 > 2 > one_text
+    assert empty == 0
+
+
+def test_padding_with_a_classmates_essay_is_no_high_mark(grader, essays, graded):
+    (grade,) = grader.grade([f"{essays[20]['text']} {essays[21]['text']} {graded[0][-1]}"])
+    assert "copied" in grade.flags
+    assert grade.score <= np.median(graded[1])

@@ -77,6 +77,13 @@ class Prose:
         """`tally[terms]`, looked up once for each spelling."""
         return np.asarray(tally[self._spelled_terms][self._numbers])
 
+    def own_uses(self) -> Array:
+        """For each word, how often its text uses its term."""
+        _, places, uses = np.unique(
+            _keys(self.rows, self.terms), return_inverse=True, return_counts=True
+        )
+        return np.asarray(uses[places])
+
     def spelling_of(self, term: int) -> str:
         """The commonest way that a term is written."""
         return self._spellings[np.bincount(self._numbers[self.terms == term]).argmax()].lower()

@@ -13,6 +13,7 @@ import numpy as np
 
 from eigentext.core.arrays import Array, reciprocal
 from eigentext.grading.prose import Prose, Tally
+from eigentext.grading.seams import seams
 
 Kind = Literal["empty", "off-topic", "copied", "padded", "repeated", "keywords"]
 
@@ -32,11 +33,14 @@ _FLOORS = {
     "listed": 0.25,
     "jumbled": 0.75,
     "strayed": 0.15,
-    "far strayed": 0.15,
     "off-topic": 0.4,
     "coreless": 0.8,
     "copied": 0.5,
+    "partly copied": 0.3,
+    "aside": 0.35,
+    "joined": 5.5,  # not a share: see `seams`
 }
+_MILD = ("coreless", "aside", "joined")  # good essays digress too
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,7 +55,7 @@ class Screen:
 
     def __init__(self, graded: Prose, sources: Prose, names: Sequence[str]) -> None:
         self._graded, self._names = graded, names
-        self._terms = Tally(graded.distinct_terms()[1])
+        self._uses = Tally(graded.terms[graded.terms > 0])
         self._pairs = Tally(graded.distinct_runs(2)[1])
         rows, runs = graded.distinct_runs(_RUN)
         source_rows, source_runs = sources.distinct_runs(_RUN)
@@ -59,37 +63,39 @@ class Screen:
         self._originals = np.append(source_rows + len(graded), rows), np.append(source_runs, runs)
 
         # Essays on several subjects, of which no term is in half, have no topic to stray from.
-        self.has_topic = self._terms.counts.max(initial=0) > max(len(graded) / 2, 1)
-        topical, terms = graded.total(self._topical(graded, 1)), graded.total(graded.terms > 0)
+        widest = Tally(graded.distinct_terms()[1]).counts.max(initial=0)
+        self.has_topic = widest > max(len(graded) / 2, 1)
+        by_word = self._topical(graded, 1)
+        topical, terms = graded.total(by_word), graded.total(graded.terms > 0)
+        self._spread = float(by_word[graded.terms > 0].std()) if self.has_topic else 0
         self._usual_by_term = self.has_topic * float(np.median(topical / terms.clip(1)))
         self._doubt = min(_TERMS_OF_DOUBT, float(np.median(terms)) / 4)
         order = self._order(graded, 1)
         self._usual_order = float(np.median(order))
-        self._uses = Tally(graded.terms[graded.terms > 0])
         self._usual_core = self.has_topic * float(np.median(self._core(graded)))
-        self._deepest_stray = _far_out(self._strays(graded, 1)[0])
-        shares = self._shares(graded, 1, order)
+        self._deepest_stray = _far_out(self._strays(graded, by_word)[0])
+        shares = self._shares(graded, by_word, order)
         shares["copied"] = self._copied(graded, np.zeros(len(graded), bool), 1)[0]
+        shares["partly copied"] = shares["copied"]
         self._limits = {name: max(_FLOORS[name], _far_out(shares[name])) for name in shares}
         # These are shortfalls from the median, which cannot pass 1 however wide the spread.
-        for name in ("off-topic", "coreless", "jumbled"):
+        for name in ("off-topic", "aside", "coreless", "jumbled"):
             self._limits[name] = max(_FLOORS[name], float(np.quantile(shares[name], 0.97)))
+        self._limits["joined"] = max(_FLOORS["joined"], _far_out(shares["joined"], 2))
 
     def flags(self, essays: Prose, ids: Sequence[str], are_graded: bool) -> list[list[Flag]]:
         own = int(are_graded)  # what each essay has itself added to the tallies
-        shares = self._shares(essays, own, self._order(essays, own))
-        strayed = shares["far strayed"]
-        is_padded = (strayed > self._limits["far strayed"]) & (strayed < _MOSTLY)
-        for test in ("off-topic", "coreless"):
+        shares = self._shares(essays, self._topical(essays, own), self._order(essays, own))
+        strayed = shares["strayed"]
+        is_padded = (strayed > self._limits["strayed"]) & (strayed < _MOSTLY)
+        for test in ("off-topic", "aside", "coreless"):
             shares[test] *= ~is_padded
         flags: list[list[Flag]] = [[] for _ in ids]
 
         def flag(test: str, kind: Kind, detail: str) -> None:
             for row in np.flatnonzero(shares[test] > self._limits[test]):
                 if not any(found.kind in (kind, "empty", "off-topic") for found in flags[row]):
-                    flags[row].append(
-                        Flag(kind, detail.format(shares[test][row]), test == "strayed")
-                    )
+                    flags[row].append(Flag(kind, detail.format(shares[test][row]), test in _MILD))
 
         for row in np.flatnonzero(essays.sizes == 0):
             flags[row].append(Flag("empty", "it has no words"))
@@ -97,11 +103,10 @@ class Screen:
         flag("listed", "keywords", "{:.0%} of it is a list of words, not sentences")
         flag("jumbled", "keywords", "its words are not in the order of sentences")
         flag("off-topic", "off-topic", "it has few of the words that the graded essays share")
+        flag("strayed", "padded", "{:.0%} of it strays from the topic")
         flag("coreless", "off-topic", "it hardly uses the key words of the graded essays")
-        flag("far strayed", "padded", "{:.0%} of it strays from the topic")
-        flag(
-            "strayed", "padded", "{:.0%} of it may stray from the topic"
-        )  # good essays digress too
+        flag("aside", "off-topic", "it may be on another subject than the graded essays")
+        flag("joined", "padded", "it may be two texts joined, as its parts share few words")
         for row in np.flatnonzero(essays.sizes > 2 * self._graded.sizes.max() + _SHORTEST_PADDING):
             if all(found.is_mild for found in flags[row]):
                 flags[row].append(Flag("padded", "it is over twice as long as any graded essay"))
@@ -109,13 +114,13 @@ class Screen:
         is_sound = np.array([not found and not are_graded for found in flags], bool)
         copied, originals = self._copied(essays, is_sound, own)
         names = [*self._names, *ids]
-        for row in np.flatnonzero(copied > self._limits["copied"]):
+        for row in np.flatnonzero(copied > self._limits["partly copied"]):
             detail = f"{copied[row]:.0%} of it is word for word as in {names[originals[row]]}"
-            flags[row].append(Flag("copied", detail))
+            flags[row].append(Flag("copied", detail, copied[row] <= self._limits["copied"]))
         return flags
 
-    def _shares(self, essays: Prose, own: int, order: Array) -> dict[str, Array]:
-        topical, (depths, strayed) = self._topical(essays, own), self._strays(essays, own)
+    def _shares(self, essays: Prose, topical: Array, order: Array) -> dict[str, Array]:
+        depths, strayed = self._strays(essays, topical)
         expected = self._usual_by_term * essays.total(essays.terms > 0)
         doubt = self._usual_by_term * self._doubt * (essays.total(topical) > 0)
         can_be_jumbled = (essays.sizes >= _SHORTEST_JUMBLE) & (self._usual_order > 0.05)
@@ -128,20 +133,21 @@ class Screen:
             "repeated": essays.share(essays.repeats(_RUN)),
             "listed": _share_in_windows(essays, essays.terms == 0, _LIST_WINDOW, 1.5),
             "jumbled": can_be_jumbled * (1 - order / max(self._usual_order, 0.05)),
-            "strayed": strayed * (depths > deepest.clip(_SHALLOWEST_STRAY)),
-            "far strayed": strayed * (depths > (2 * deepest).clip(_SHALLOWEST_STRAY)),
+            "strayed": strayed * (depths > (2 * deepest).clip(_SHALLOWEST_STRAY)),
             "coreless": can_lack_core * (1 - self._core(essays) / (self._usual_core or 1)),
             "off-topic": off_topic,
+            "aside": off_topic,
+            "joined": seams(essays, (self._usual_by_term - topical) / (self._spread or np.inf)),
         }
 
     def _topical(self, essays: Prose, own: int) -> Array:
-        """For each word, the root of the share of the other graded essays that have its term."""
-        others = (essays.term_counts(self._terms) - own).clip(0)
+        """For each word, the root of how often another graded essay uses its term, on average."""
+        others = (essays.term_counts(self._uses) - (essays.own_uses() if own else 0)).clip(0)
         return np.asarray(np.sqrt(others / (len(self._graded) - own)))
 
-    def _strays(self, essays: Prose, own: int) -> tuple[Array, Array]:
+    def _strays(self, essays: Prose, topical: Array) -> tuple[Array, Array]:
         """How far each essay's least topical stretch falls short in all, and its share of words."""
-        shortfalls = _ON_TOPIC - self._topical(essays, own) / (self._usual_by_term or 1)
+        shortfalls = _ON_TOPIC - topical / (self._usual_by_term or 1)
         sums = np.append(0, np.cumsum(shortfalls * (essays.terms > 0) * (self._usual_by_term > 0)))
         depths, shares = np.zeros((2, len(essays)))
         for row, (start, stop) in enumerate(pairwise(essays.offsets.tolist())):
@@ -204,7 +210,7 @@ def _share_in_windows(essays: Prose, values: Array, size: int, least: float) -> 
     return essays.share(essays.within(starts, size))
 
 
-def _far_out(values: Array) -> float:
-    """Tukey's outer fence."""
+def _far_out(values: Array, ranges: float = 3) -> float:
+    """So many interquartile ranges above the upper quartile. 3 is Tukey's outer fence."""
     lower, upper = np.quantile(values, [0.25, 0.75])
-    return float(upper + 3 * (upper - lower))
+    return float(upper + ranges * (upper - lower))

@@ -11,6 +11,7 @@ from eigentext.alerts.profiles import Profiles
 from eigentext.alerts.users import DEFAULT_USER, kind_of, texts_by_id
 from eigentext.collection.collection import Collection
 from eigentext.core.options import check_choice
+from eigentext.core.records import Records
 from eigentext.document import indexed_text
 from eigentext.errors import InputError, NotFoundError
 from eigentext.readers.sources import Source, read
@@ -64,7 +65,7 @@ class History:
             raise InputError("There is no text in what was given as written.")
         self._written.set_many(entries)
 
-    def entries(self) -> list[Entry]:
+    def entries(self) -> Records[Entry]:
         """Oldest first."""
         seen = self._seen.to_dict()
         with self.docs.store.reading() as catalogue:
@@ -75,7 +76,7 @@ class History:
             Entry(id, "wrote", value["title"], value["time"])
             for id, value in self._written.to_dict().items()
         ]
-        return sorted(entries, key=lambda entry: entry.time)
+        return Records(sorted(entries, key=lambda entry: entry.time))
 
     def __len__(self) -> int:
         return len(self._seen) + len(self._written)

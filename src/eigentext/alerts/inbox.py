@@ -19,6 +19,7 @@ from eigentext.collection.report import Report
 from eigentext.collection.update import add
 from eigentext.core.batches import batches_by_size
 from eigentext.core.parallel import use_threads
+from eigentext.core.records import Records
 from eigentext.document import indexed_text
 from eigentext.readers.sources import Source
 
@@ -63,12 +64,16 @@ class Inbox:
         self._alerts = docs.saved(kind_of("alerts", user))
         self._outbox = docs.saved(kind_of("outbox", user))
 
-    def alerts(self, profile: str | None = None) -> list[Alert]:
+    def alerts(self, profile: str | None = None) -> Records[Alert]:
         records = self._alerts.to_dict().items()
-        return self._described({id: r for id, r in records if profile in (None, r["profile"])})
+        return Records(
+            self._described({id: r for id, r in records if profile in (None, r["profile"])})
+        )
 
-    def pending(self) -> list[Alert]:
-        return self._described({id: r for id in list(self._outbox) if (r := self._alerts.get(id))})
+    def pending(self) -> Records[Alert]:
+        return Records(
+            self._described({id: r for id in list(self._outbox) if (r := self._alerts.get(id))})
+        )
 
     def deliver(self, send: Callable[[Alert], object]) -> int:
         """Send the pending alerts in order, and return how many.

@@ -16,6 +16,7 @@ from eigentext.collection.collection import Collection
 from eigentext.core.arrays import Array
 from eigentext.core.options import check_share, did_you_mean
 from eigentext.core.parallel import slices
+from eigentext.core.records import Records, Tabular
 from eigentext.document import indexed_text
 from eigentext.errors import InputError, NotFoundError, StorageError, some_of, warn
 from eigentext.prepare.passages import LONGEST_WHOLE
@@ -75,7 +76,7 @@ class Sieve:
         return np.array([profile.threshold for profile in self.profiles])
 
 
-class Profiles:
+class Profiles(Tabular):
     """The profiles that one user keeps in a collection.
 
     Only words, texts and ids are stored. Thresholds are worked out again whenever the space,
@@ -128,7 +129,7 @@ class Profiles:
         self._store({name: definition}, judged)
         return self[name]
 
-    def save_many(self, words: Mapping[str, str]) -> list[SavedProfile]:
+    def save_many(self, words: Mapping[str, str]) -> Records[SavedProfile]:
         """Make profiles of words, by name, in one commit."""
         saved = self._saved.to_dict()
         self._store(
@@ -138,9 +139,9 @@ class Profiles:
             },
             {},
         )
-        return self.sieve(list(words)).profiles
+        return Records(self.sieve(list(words)).profiles)
 
-    def save_topics(self, source: TableSource) -> list[SavedProfile]:
+    def save_topics(self, source: TableSource) -> Records[SavedProfile]:
         """Make a profile of each topic in a TREC file, or of each row in a table of queries."""
         return self.save_many(read_queries(source, described=True))
 

@@ -225,7 +225,7 @@ def _ask(current: Review, by: str | None) -> None:
             skipped.append(document.id)
         elif key == "u" and decided:
             current.decide(decided[-1], None, by=by)
-            candidates = [replace(candidates[0], id=decided.pop())]
+            candidates[:] = [replace(candidates[0], id=decided.pop())]
             continue
         candidates = current.next(skip=skipped)
 

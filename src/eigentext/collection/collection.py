@@ -14,6 +14,7 @@ from eigentext.core import options as option_tools
 from eigentext.core.arrays import Vectors
 from eigentext.core.files import StrPath
 from eigentext.core.parallel import use_threads
+from eigentext.core.records import Records
 from eigentext.core.resources import spilling_to, taking_resources
 from eigentext.document import Document
 from eigentext.search.options import SearchOptions
@@ -153,11 +154,11 @@ class Collection:
 
         return describe(self.store)
 
-    def check(self) -> "list[Damage]":
+    def check(self) -> "Records[Damage]":
         """Verify every checksum. The list is empty if all is well."""
         from eigentext.collection.upkeep import check
 
-        return check(self.store)
+        return Records(check(self.store))
 
     def backup(self, path: StrPath) -> None:
         """Copy one consistent state to a new folder, while others read and write."""

@@ -15,6 +15,7 @@ from eigentext.collection.collection import Collection
 from eigentext.collection.indexing import count_passages, keyed
 from eigentext.core import options as option_tools
 from eigentext.core.parallel import use_threads
+from eigentext.core.records import Records
 from eigentext.document import Document, indexed_text
 from eigentext.errors import InputError, warn
 from eigentext.readers.sources import Source, read
@@ -52,7 +53,7 @@ def federated_search(
     *,
     space: Space | None = None,
     **options: Any,
-) -> list[FederatedHit]:
+) -> Records[FederatedHit]:
     """The n best documents of several sources.
 
     Args:
@@ -89,7 +90,7 @@ def federated_search(
     for lack in lacking:
         warn(f"One collection was left out. {lack}")
     if not nominees:
-        return []
+        return Records()
     with use_threads():
         texts = [indexed_text(document.title, document.text) for _, document in nominees]
         space = space or _widest([docs.space for docs in collections], texts)
@@ -110,7 +111,7 @@ def federated_search(
         name, document = nominees[pooled.keys[row]]
         snippet = reader.excerpt(document.text, pooled.starts[row], pooled.ends[row]).text
         hits.append(FederatedHit(name, document.id, score, document.title, snippet))
-    return hits
+    return Records(hits)
 
 
 def _named(sources: Any) -> Iterable[tuple[str, Collection | Source]]:

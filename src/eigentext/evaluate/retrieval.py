@@ -1,7 +1,7 @@
 """How well a collection's search finds judged documents. ir-measures computes the measures."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import InitVar, dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -11,6 +11,7 @@ from ir_measures import AP, RR, IPrec, P, R, nDCG
 from eigentext.collection.collection import Collection
 from eigentext.core.charts import write_chart
 from eigentext.core.files import StrPath, replacing
+from eigentext.core.records import Records
 from eigentext.errors import InputError
 from eigentext.evaluate.judged import Grades, judged_for
 from eigentext.search.options import Mode
@@ -43,7 +44,11 @@ class Evaluation:
     ndcg: float
     mrr: float
     curve: list[float] = field(repr=False)
-    _run: Run = field(repr=False)
+    run: InitVar[Run]  # not a field, which a data frame would make a column of
+
+    def __post_init__(self, run: Run) -> None:
+        self._run: Run
+        object.__setattr__(self, "_run", run)
 
     def write_run(self, path: StrPath) -> None:
         """Write the rankings in TREC's format."""
@@ -67,7 +72,7 @@ def evaluate_search(
     modes: Iterable[Mode] = MODES,
     depth: int = 1000,
     **options: Any,
-) -> list[Evaluation]:
+) -> Records[Evaluation]:
     """Measure each mode of search.
 
     Args:
@@ -88,9 +93,9 @@ def evaluate_search(
         means = ir_measures.calc_aggregate([*_MEASURES.values(), *curve], grades, _by_rank(run))
         figures = {name: means[measure] for name, measure in _MEASURES.items()}
         evaluations.append(
-            Evaluation(mode, len(texts), **figures, curve=[means[m] for m in curve], _run=run)
+            Evaluation(mode, len(texts), **figures, curve=[means[m] for m in curve], run=run)
         )
-    return evaluations
+    return Records(evaluations)
 
 
 def ndcg_by_query(grades: Grades, run: Run) -> list[float]:

@@ -5,6 +5,7 @@ out, so that the gain reported is one that new queries can expect.
 """
 
 import warnings
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -17,6 +18,7 @@ from eigentext.core.charts import label, write_chart
 from eigentext.core.files import StrPath
 from eigentext.core.options import check_count
 from eigentext.core.parallel import use_threads
+from eigentext.core.records import Tabular
 from eigentext.errors import EigentextWarning, InputError, warn
 from eigentext.evaluate.judged import judged_for
 from eigentext.evaluate.trials import Bench, Goal, PairGoal, Scorer, SearchGoal
@@ -48,7 +50,7 @@ class Trial:
 
 
 @dataclass(frozen=True)
-class Tuning:
+class Tuning(Tabular):
     """
     Attributes:
         changes: The settings that did clearly better than the present ones.
@@ -67,6 +69,9 @@ class Tuning:
     documents: int
     applied: bool
     trials: list[Trial]
+
+    def __iter__(self) -> Iterator[Trial]:
+        return iter(self.trials)
 
     def draw(self, path: StrPath) -> None:
         """Write a chart of every trial as a web page."""

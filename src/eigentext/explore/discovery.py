@@ -10,6 +10,7 @@ import numpy as np
 from eigentext.collection.collection import Collection
 from eigentext.core.arrays import Array
 from eigentext.core.options import check_count
+from eigentext.core.records import Records
 from eigentext.errors import InputError
 from eigentext.explore.entities import Focus
 from eigentext.explore.evidence import spread
@@ -48,7 +49,7 @@ class Discovery:
 
 def discover(
     docs: Collection, term: str | None = None, n: int = 10, *, kind: str | None = None
-) -> list[Discovery]:
+) -> Records[Discovery]:
     """What is nearest a word or name yet never in a document with it; or else the nearest pairs.
 
     `kind` is "word", "phrase" or a kind of entity.
@@ -57,10 +58,10 @@ def discover(
     with docs.store.snapshot() as (catalogue, index):
         kinds, bridges = term_kinds(index, kind), Bridges(catalogue, index)
         pairs = _around(catalogue, index, term, kinds, n) if term else _anywhere(index, kinds)
-        return [
+        return Records(
             Discovery(first, second, its_kind, score, bridges.between(one, other, first, second))
             for first, second, its_kind, score, one, other in islice(pairs, n)
-        ]
+        )
 
 
 _Pair = tuple[str, str, str, float, Array, Array]  # as in `Discovery`, then the passages of each

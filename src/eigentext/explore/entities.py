@@ -7,6 +7,7 @@ import numpy as np
 from eigentext.collection.collection import Collection
 from eigentext.core.arrays import Vectors, unit_length
 from eigentext.core.options import check_count
+from eigentext.core.records import Records
 from eigentext.errors import InputError, some_of
 from eigentext.explore.evidence import Evidence, evidence_among
 from eigentext.explore.lexicon import Term, commonest_terms, documents_in, entity_kinds, terms_near
@@ -78,7 +79,7 @@ def nearest_entities(
     *,
     kind: str | None = None,
     evidence: int = 2,
-) -> list[NearEntity]:
+) -> Records[NearEntity]:
     """The n entities nearest a query, each with up to `evidence` passages that show why.
 
     Without a query, those that most documents mention. The score is then that share.
@@ -88,7 +89,7 @@ def nearest_entities(
     with docs.store.snapshot() as (catalogue, index):
         kinds = entity_kinds(index, kind)
         focus = None if query is None else Focus.of(catalogue, index, query)
-        return [
+        return Records(
             NearEntity(
                 term.name,
                 term.kind,
@@ -98,7 +99,7 @@ def nearest_entities(
                 evidence_of(catalogue, index, focus, term, evidence),
             )
             for term in (focus.entities if focus else commonest_terms)(index, kinds, n)
-        ]
+        )
 
 
 def evidence_of(

@@ -1,8 +1,10 @@
 """The entities around a query or a name, and the links between them."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import combinations
+from typing import Any
 from xml.etree import ElementTree
 
 import numpy as np
@@ -10,6 +12,7 @@ import numpy as np
 from eigentext.collection.collection import Collection
 from eigentext.core.arrays import unit_length
 from eigentext.core.options import check_count
+from eigentext.core.records import Tabular, to_plain
 from eigentext.errors import InputError
 from eigentext.explore.discovery import Bridges
 from eigentext.explore.entities import Focus, evidence_of
@@ -51,9 +54,15 @@ class Link:
 
 
 @dataclass(frozen=True)
-class Graph:
+class Graph(Tabular):
     nodes: list[Node]
     links: list[Link]
+
+    def __iter__(self) -> Iterator[dict[str, Any]]:
+        """The links, between names."""
+        names = {node.id: node.name for node in self.nodes}
+        for link in self.links:
+            yield to_plain(link) | {"source": names[link.source], "target": names[link.target]}
 
     def to_graphml(self) -> str:
         """The graph for Gephi, yEd, Cytoscape or NetworkX."""

@@ -8,6 +8,7 @@ from scipy.sparse import csr_array
 from eigentext.collection.collection import Collection
 from eigentext.core.arrays import Array, unit_length
 from eigentext.core.options import check_count
+from eigentext.core.records import Records
 from eigentext.explore.evidence import Evidence, quote
 from eigentext.linalg.topk import top_k
 from eigentext.prepare.sense_clusters import confidences
@@ -50,7 +51,7 @@ def word_senses(
     *,
     people: bool | None = None,
     examples: int = 2,
-) -> list[Sense]:
+) -> Records[Sense]:
     """The senses of a word, or the bearers of a name. The arguments are as for `split_senses`."""
     check_count("examples", examples, least=0)
     with docs.store.snapshot() as (catalogue, index):
@@ -74,7 +75,7 @@ def word_senses(
                 [Occurrence(passages[i].id, passages[i].start, float(sure[i])) for i in members],
             )
         )
-    return senses
+    return Records(senses)
 
 
 def _telling_words(usage: Usage, labels: Array) -> list[list[str]]:

@@ -11,6 +11,7 @@ from eigentext.collection.collection import Collection
 from eigentext.core.arrays import Array, Vectors, unit_length
 from eigentext.core.options import check_count
 from eigentext.core.parallel import use_threads
+from eigentext.core.records import Records
 from eigentext.errors import InputError
 from eigentext.explore.evidence import Evidence, evidence_among, spread
 from eigentext.explore.lexicon import documents_in
@@ -62,18 +63,18 @@ class _Candidate(NamedTuple):
         return 1 / (1 + math.exp(-odds))
 
 
-def name_variants(docs: Collection, name: str, n: int = 10) -> list[Variant]:
+def name_variants(docs: Collection, name: str, n: int = 10) -> Records[Variant]:
     """The n likeliest other spellings of a name: drawn by their form, ranked in the space."""
     check_count("n", n)
     _check_name(name)
     group = aliases_of(docs, name)
     with docs.store.snapshot() as (catalogue, index), use_threads():
         if not index.live_passages:
-            return []
+            return Records()
         toward = _direction(index, postings_of(catalogue, index, name).rows)
         found = _weighed(catalogue, index, name, toward, group)
         found.sort(key=lambda one: (one.name not in group, -one.confidence))
-        return [
+        return Records(
             Variant(
                 one.name,
                 1.0 if one.name in group else one.confidence,
@@ -86,7 +87,7 @@ def name_variants(docs: Collection, name: str, n: int = 10) -> list[Variant]:
                 evidence_among(catalogue, index, one.rows, toward, [one.name], 1),
             )
             for one in found[:n]
-        ]
+        )
 
 
 def _weighed(

@@ -12,6 +12,7 @@ import numpy as np
 from eigentext.collection.collection import Collection
 from eigentext.core.arrays import Array, Vectors, reciprocal, unit_length
 from eigentext.core.options import check_count
+from eigentext.core.records import Records
 from eigentext.errors import InputError, some_of, warn
 from eigentext.explore.evidence import spread
 from eigentext.explore.lexicon import WORD, Term, term_kinds, terms_near
@@ -41,7 +42,7 @@ class Member:
     similarity: float
 
 
-def grow_word_list(docs: Collection, seeds: Iterable[str], n: int = 20) -> list[Member]:
+def grow_word_list(docs: Collection, seeds: Iterable[str], n: int = 20) -> Records[Member]:
     """Up to n more terms of the kind that the seeds are, best first."""
     check_count("n", n)
     asked = list(dict.fromkeys([seeds] if isinstance(seeds, str) else seeds))
@@ -77,10 +78,10 @@ def grow_word_list(docs: Collection, seeds: Iterable[str], n: int = 20) -> list[
     # Of two terms that are spelled alike, only the first is ever found in the text.
     first = set(np.unique(keys, return_index=True)[1].tolist())
     order = [i for i in np.argsort(-scores, kind="stable").tolist() if i + len(known) in first]
-    return [
+    return Records(
         Member(terms[i].name, terms[i].kind, float(scores[i]), terms[i].similarity)
         for i in order[:n]
-    ]
+    )
 
 
 def _entity_of(index: Index, seed: str, vector: Vectors) -> str | None:

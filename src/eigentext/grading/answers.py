@@ -9,6 +9,7 @@ import numpy as np
 
 from eigentext import progress
 from eigentext.core.arrays import Array
+from eigentext.core.records import Records
 from eigentext.errors import InputError, some_of, warn
 from eigentext.grading.credit import credits
 from eigentext.grading.evidence import check_evidence
@@ -111,11 +112,11 @@ def score_answers(
     return scores
 
 
-def check_answers(space: Space, answers: Texts, rubric: Rubric) -> list[Feedback]:
+def check_answers(space: Space, answers: Texts, rubric: Rubric) -> Records[Feedback]:
     """Say of each answer which points it covers, what it misses or gets wrong, and give a hint."""
     ids, texts = named(answers)
     check_evidence(space, texts)
-    return Tutor(space, rubric).check(dict(zip(ids, texts, strict=True)))
+    return Records(Tutor(space, rubric).check(dict(zip(ids, texts, strict=True))))
 
 
 class _Wording(NamedTuple):

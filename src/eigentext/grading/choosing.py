@@ -7,6 +7,7 @@ import numpy as np
 
 from eigentext.core.options import check_count
 from eigentext.core.parallel import use_threads
+from eigentext.core.records import Records
 from eigentext.errors import plural
 from eigentext.grading.likeness import NOISE, Likeness
 from eigentext.grading.prose import Prose
@@ -29,7 +30,7 @@ class Suggestion:
 
 def grade_first(
     space: Space, texts: Texts, n: int = 20, *, graded: Collection[str] = ()
-) -> list[Suggestion]:
+) -> Records[Suggestion]:
     """The n essays whose marks would tell a `Grader` most about the rest, best first.
 
     Each in turn is the one that most lowers the variance of the predictions, which does not
@@ -39,7 +40,7 @@ def grade_first(
     ids, found = named(texts)
     rows = np.flatnonzero([bool(text.strip()) for text in found])
     if not len(rows):
-        return []
+        return Records()
     rows = np.sort(np.random.default_rng(0).permutation(rows)[:_MOST_CANDIDATES])
     done = set(graded)
     with use_threads():
@@ -69,4 +70,4 @@ def grade_first(
             )
             suggestions.append(Suggestion(ids[rows[best]], float(gains[best] / total), reason))
             doubt -= np.outer(doubt[best], doubt[best] / (doubt[best, best] + NOISE))
-    return suggestions
+    return Records(suggestions)

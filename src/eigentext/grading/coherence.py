@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from eigentext.core.arrays import offsets_of
+from eigentext.core.records import Records
 from eigentext.grading.comparing import Compared
 from eigentext.grading.evidence import check_evidence
 from eigentext.grading.texts import Texts, excerpt, named, sentence
@@ -34,7 +35,7 @@ class Coherence:
     reason: str
 
 
-def coherence(space: Space, texts: Texts, **options: Any) -> list[Coherence]:
+def coherence(space: Space, texts: Texts, **options: Any) -> Records[Coherence]:
     """The coherence of each text. A sentence with no known word is stepped over.
 
     The keywords are those of `CompareOptions`.
@@ -55,7 +56,7 @@ def coherence(space: Space, texts: Texts, **options: Any) -> list[Coherence]:
             shared = ", ".join(compared.shared(previous, row)[:5])
             reason = f"Carries on {shared}." if shared else "Repeats no word of the one before."
             links[owner].append(Link(int(row - starts[owner]) + 1, every[row], score, reason))
-    return [_summed_up(id, own) for id, own in zip(ids, links, strict=True)]
+    return Records(_summed_up(id, own) for id, own in zip(ids, links, strict=True))
 
 
 def _summed_up(id: str, links: list[Link]) -> Coherence:

@@ -10,8 +10,10 @@ import numpy as np
 from eigentext.core import options as option_tools
 from eigentext.core.arrays import Array
 from eigentext.core.charts import label, write_chart
+from eigentext.core.extras import import_extra
 from eigentext.core.files import StrPath
 from eigentext.core.parallel import use_threads
+from eigentext.core.records import Records, Tabular
 from eigentext.errors import InputError, some_of, warn
 from eigentext.grading.options import CompareOptions
 from eigentext.grading.texts import Texts, excerpt, named, sentence
@@ -36,14 +38,18 @@ class Comparison:
 
 
 @dataclass(frozen=True, slots=True)
-class Matrix:
+class Matrix(Tabular):
     """`scores[i, j]` is how alike `rows[i]` and `columns[j]` are."""
 
     rows: list[str]
     columns: list[str]
     scores: Array
 
-    def records(self) -> Iterator[dict[str, Any]]:
+    def to_frame(self) -> Any:
+        """A pandas data frame of the scores, labelled on both sides."""
+        return import_extra("pandas", "frames").DataFrame(self.scores, self.rows, self.columns)
+
+    def __iter__(self) -> Iterator[dict[str, Any]]:
         corner = "id"
         while corner in self.columns:
             corner = f"_{corner}"
@@ -126,29 +132,31 @@ def compare_pairs(
     *,
     texts: Texts | None = None,
     **options: Any,
-) -> list[Comparison]:
+) -> Records[Comparison]:
     """Compare each pair of words or texts. An id in `texts` stands for that text."""
     pairs = list(pairs)
     if any(isinstance(pair, str) or len(pair) != 2 for pair in pairs):
         raise InputError("Each pair must be two words or texts.")
     if not pairs:
-        return []
+        return Records()
     by_id = dict(zip(*named(texts or ()), strict=True))
     rows: dict[str, int] = {}
     first, second = np.array([[rows.setdefault(item, len(rows)) for item in p] for p in pairs]).T
     compared = Compared(space, [by_id.get(item, item) for item in rows], **options)
-    return compared.comparisons([i if i in by_id else excerpt(i) for i in rows], first, second)
+    return Records(
+        compared.comparisons([i if i in by_id else excerpt(i) for i in rows], first, second)
+    )
 
 
 def compare_to(
     space: Space, text: str, others: Texts, *, name: str = "", **options: Any
-) -> list[Comparison]:
+) -> Records[Comparison]:
     """Compare one word or text with each of several, the nearest first."""
     ids, found = _labelled(others)
     compared = Compared(space, [text, *found], **options)
     rows = np.arange(1, len(found) + 1)
     comparisons = compared.comparisons([name or excerpt(text), *ids], rows * 0, rows)
-    return sorted(comparisons, key=lambda comparison: -comparison.score)
+    return Records(sorted(comparisons, key=lambda comparison: -comparison.score))
 
 
 def similarity_matrix(

@@ -55,7 +55,7 @@ def comparison_sheet(comparisons: Iterable[Comparison]) -> ResultSheet:
 
 
 def matrix_sheet(matrix: Matrix) -> ResultSheet:
-    rows = list(matrix.records())
+    rows = list(matrix)
     return ResultSheet(rows, list(rows[0]))
 
 

@@ -10,6 +10,7 @@ from scipy.linalg import lapack
 from eigentext import progress
 from eigentext.core.arrays import Array
 from eigentext.core.parallel import slices, use_threads
+from eigentext.core.records import Records
 from eigentext.errors import InputError, plural, some_of, warn
 from eigentext.grading.agreement import FEWEST_TO_TRUST, Agreement, agreement
 from eigentext.grading.key_words import KeyWords
@@ -115,17 +116,17 @@ class Grader:
             warn(f"A person should read {plural(len(flagged), 'essay')}: {some_of(flagged)}.")
         return np.array([grade.score for grade in grades], None if self._scale.levels else float)
 
-    def grade(self, texts: Texts) -> list[Grade]:
+    def grade(self, texts: Texts) -> Records[Grade]:
         """A mark for each essay, with its reason, its flags and the nearest graded essays."""
         self._check_fitted()
         ids, found = named(texts)
         # The graded essays themselves are not copies of the graded essays.
-        return self._grade(ids, found, found == self._texts) if found else []
+        return Records(self._grade(ids, found, found == self._texts) if found else [])
 
-    def second_opinions(self) -> list[Grade]:
+    def second_opinions(self) -> Records[Grade]:
         """Each graded essay as the others would have it marked."""
         self._check_fitted()
-        return self._grade(self._ids, self._texts, True)
+        return Records(self._grade(self._ids, self._texts, True))
 
     def _check_for_slips(self) -> None:
         """One mark typed as 44 for 4 would stretch the scale, and every mark with it."""

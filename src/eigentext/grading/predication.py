@@ -4,11 +4,12 @@ Of the predicate's neighbours, the few that also bear on the argument are added 
 "shark" keeps its fins when said of a fish, and its ruthlessness when said of a lawyer.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from eigentext.core.arrays import Array, reciprocal, unit_length
 from eigentext.core.options import check_count
+from eigentext.core.records import Tabular
 from eigentext.errors import InputError
 from eigentext.grading.texts import sentence
 from eigentext.linalg.topk import top_k
@@ -30,7 +31,7 @@ class Landmark:
 
 
 @dataclass(frozen=True, slots=True)
-class Predication:
+class Predication(Tabular):
     """A word in its context.
 
     Attributes:
@@ -44,6 +45,9 @@ class Predication:
     features: list[Neighbor]
     landmarks: list[Landmark]
     vector: Array
+
+    def __iter__(self) -> Iterator[Landmark]:
+        return iter(self.landmarks)
 
 
 def predication(

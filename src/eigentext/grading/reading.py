@@ -10,6 +10,7 @@ import numpy as np
 from eigentext.collection.collection import Collection
 from eigentext.core.arrays import unit_length
 from eigentext.core.options import check_count, check_share
+from eigentext.core.records import Records
 from eigentext.errors import InputError, some_of, warn
 from eigentext.grading.comparing import Compared
 from eigentext.grading.evidence import check_evidence
@@ -42,7 +43,7 @@ def read_next(
     n: int = 5,
     *,
     target: float = TARGET,
-) -> list[Reading]:
+) -> Records[Reading]:
     """For each learner's writing, the n texts whose cosine with it is nearest `target`."""
     check_count("n", n)
     check_share("target", target)
@@ -78,7 +79,7 @@ def read_next(
         zone: Zone = "in reach" if score >= _REACH else side
         reason = _explain(compared, learner, places[row])
         readings.append(Reading(names[learner], ids[row], score, cosine, zone, reason))
-    return readings
+    return Records(readings)
 
 
 def _explain(compared: Compared, writing: int, text: int) -> str:

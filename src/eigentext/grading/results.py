@@ -1,17 +1,18 @@
 """The sheet that each job here returns, for the command line and the workbench to show."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
 from eigentext.core.files import StrPath
+from eigentext.core.records import Tabular
 from eigentext.readers.tables import write_table
 
 Row = dict[str, Any]
 
 
 @dataclass(frozen=True)
-class ResultSheet:
+class ResultSheet(Tabular):
     """Rows whose cells are numbers, texts, lists of texts or None.
 
     Attributes:
@@ -22,6 +23,9 @@ class ResultSheet:
     rows: list[Row]
     brief: list[str]
     notes: list[str] = field(default_factory=list)
+
+    def __iter__(self) -> Iterator[Row]:
+        return iter(self.rows)
 
     @property
     def columns(self) -> list[str]:

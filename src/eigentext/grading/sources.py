@@ -5,6 +5,7 @@ from collections import Counter
 from dataclasses import dataclass
 from typing import Literal
 
+from eigentext.core.records import Records
 from eigentext.errors import plural, some_of
 from eigentext.grading.evidence import check_evidence
 from eigentext.grading.texts import Texts, excerpt, named, sentence
@@ -53,7 +54,7 @@ class Sourcing:
     reason: str
 
 
-def trace_sources(space: Space, essays: Texts, sources: Texts) -> list[Sourcing]:
+def trace_sources(space: Space, essays: Texts, sources: Texts) -> Records[Sourcing]:
     """Trace each sentence of each essay. A source's id, such as "Lee 2004", counts as citing it."""
     ids, texts = named(essays)
     names, originals = named(sources, "source ")
@@ -78,7 +79,7 @@ def trace_sources(space: Space, essays: Texts, sources: Texts) -> list[Sourcing]
             is_quoted = quoted >= 0.7 * trace.copied * len(trace.text)
             found.append(_judged(number, trace, names[owner], original, cited, is_quoted))
         results.append(_summed_up(id, found, names))
-    return results
+    return Records(results)
 
 
 def _mention(name: str, text: str) -> set[str]:

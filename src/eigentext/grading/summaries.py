@@ -8,6 +8,7 @@ from typing import Literal
 import numpy as np
 
 from eigentext.core.arrays import Array, reciprocal
+from eigentext.core.records import Records
 from eigentext.errors import some_of
 from eigentext.grading.credit import credits
 from eigentext.grading.evidence import check_evidence
@@ -67,7 +68,7 @@ class SummaryFeedback:
 
 def check_summaries(
     space: Space, summaries: Texts, source: str | Mapping[str, str]
-) -> list[SummaryFeedback]:
+) -> Records[SummaryFeedback]:
     """Check summaries of one source: a text, or its sections by name."""
     ids, texts = named(summaries)
     language = space.settings.language
@@ -75,7 +76,9 @@ def check_summaries(
     check_evidence(space, [*texts, *parts])
     tracer = Tracer(space, parts, texts)
     checker = _Checker(space, tracer, names)
-    return [checker.check(id, traces) for id, traces in zip(ids, tracer.traces(), strict=True)]
+    return Records(
+        checker.check(id, traces) for id, traces in zip(ids, tracer.traces(), strict=True)
+    )
 
 
 def sections_of(text: str, language: str = "english") -> dict[str, str]:

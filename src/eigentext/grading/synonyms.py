@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from eigentext.core.records import Records
 from eigentext.errors import InputError, some_of
 from eigentext.grading.comparing import Compared
 from eigentext.grading.texts import sentence
@@ -31,7 +32,7 @@ class Choice:
     reason: str
 
 
-def choose_synonyms(space: Space, items: Iterable[SynonymItem], **options: Any) -> list[Choice]:
+def choose_synonyms(space: Space, items: Iterable[SynonymItem], **options: Any) -> Records[Choice]:
     """Answer each item. The keywords are those of `CompareOptions`."""
     items = list(items)
     for item in items:
@@ -40,7 +41,7 @@ def choose_synonyms(space: Space, items: Iterable[SynonymItem], **options: Any) 
         if item.answer and item.answer not in item.choices:
             raise InputError(f"The answer to {item.word!r}, {item.answer!r}, is not a choice.")
     if not items:
-        return []
+        return Records()
     words = [word for item in items for word in (item.word, *item.choices)]
     compared = Compared(space, words, **options)
     sizes = np.array([len(item.choices) + 1 for item in items])
@@ -58,4 +59,4 @@ def choose_synonyms(space: Space, items: Iterable[SynonymItem], **options: Any) 
         )
         correct = choice == item.answer if item.answer else None
         choices.append(Choice(item.word, choice, score, item.answer, correct, reason))
-    return choices
+    return Records(choices)

@@ -1,6 +1,6 @@
 """From a matrix of scores to an assignment of people to papers."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
@@ -11,6 +11,7 @@ from eigentext import progress
 from eigentext.core.arrays import Array
 from eigentext.core.options import check_choice, check_count
 from eigentext.core.parallel import use_threads
+from eigentext.core.records import Tabular
 from eigentext.errors import InputError
 from eigentext.linalg.topk import top_k
 from eigentext.matching.fairness import Exchange
@@ -22,7 +23,7 @@ _LEVELS = 1 << 24  # the solver takes whole numbers, and a float32 tells this ma
 
 
 @dataclass(frozen=True)
-class Assignment:
+class Assignment(Tabular):
     """Who reviews what, as (paper, person) indices, by paper and then best first.
 
     Attributes:
@@ -37,6 +38,9 @@ class Assignment:
     alternates: list[Pair]
     added: list[Pair]
     removed: list[Pair]
+
+    def __iter__(self) -> Iterator[dict[str, int]]:
+        return ({"paper": paper, "person": person} for paper, person in self.pairs)
 
 
 def assign(

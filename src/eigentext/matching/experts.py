@@ -14,6 +14,7 @@ import numpy as np
 from eigentext.collection.collection import Collection
 from eigentext.core.arrays import Array, reciprocal
 from eigentext.core.options import check_count
+from eigentext.core.records import Records
 from eigentext.linalg.topk import top_k
 from eigentext.matching.holders import Holders, holders_of
 from eigentext.search.clues import global_weight, rarity
@@ -51,7 +52,7 @@ class Expert:
     evidence: list[Hit]
 
 
-class Experts(list[Expert]):
+class Experts(Records[Expert]):
     """Experts, best first.
 
     Attributes:

@@ -1,6 +1,6 @@
 """An assignment in the user's own ids, what to check about it, and its files."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
@@ -10,6 +10,7 @@ import orjson
 
 from eigentext.core.arrays import Array
 from eigentext.core.files import StrPath, replacing
+from eigentext.core.records import Tabular
 from eigentext.linalg.topk import top_k
 from eigentext.matching.assignment import Assignment
 from eigentext.matching.pair_tables import PairTable, Roll
@@ -46,7 +47,7 @@ class WeakPaper:
 
 
 @dataclass(frozen=True)
-class Plan:
+class Plan(Tabular):
     """Who reviews what.
 
     Attributes:
@@ -71,6 +72,9 @@ class Plan:
     _scores: Array = field(repr=False, compare=False)
     _forced: list[tuple[str, str]] = field(repr=False)
     _most: Sequence[int] = field(repr=False)
+
+    def __iter__(self) -> Iterator[Review]:
+        return iter(self.reviews)
 
     def save(self, path: StrPath) -> list[Path]:
         """Write the reviews, and any alternates beside them. JSON is openreview-matcher's."""

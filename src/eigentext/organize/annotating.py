@@ -7,6 +7,7 @@ from datetime import UTC, datetime
 from typing import Any
 
 from eigentext.collection.collection import Collection
+from eigentext.core.records import Records
 from eigentext.errors import InputError
 from eigentext.store.catalogue import Catalogue
 
@@ -37,16 +38,16 @@ class Annotation:
 
 def tag(
     docs: Collection, ids: str | Iterable[str], *tags: str, by: str | None = None
-) -> list[Annotation]:
+) -> Records[Annotation]:
     """Add tags, which `where="tag=NAME"` finds. Returns the changes. `by` defaults to the login."""
-    return _change_tags(docs, ids, tags, "tag", by)
+    return Records(_change_tags(docs, ids, tags, "tag", by))
 
 
 def untag(
     docs: Collection, ids: str | Iterable[str], *tags: str, by: str | None = None
-) -> list[Annotation]:
+) -> Records[Annotation]:
     """Take tags away. The history keeps them."""
-    return _change_tags(docs, ids, tags, "untag", by)
+    return Records(_change_tags(docs, ids, tags, "untag", by))
 
 
 def note(docs: Collection, id: str, text: str, *, by: str | None = None) -> Annotation:
@@ -57,7 +58,7 @@ def note(docs: Collection, id: str, text: str, *, by: str | None = None) -> Anno
     return entry
 
 
-def annotations(docs: Collection, ids: str | Iterable[str] | None = None) -> list[Annotation]:
+def annotations(docs: Collection, ids: str | Iterable[str] | None = None) -> Records[Annotation]:
     """The tags, notes and decisions of some documents or of all, oldest first."""
     with docs.store.reading() as catalogue:
         if ids is None:
@@ -66,7 +67,7 @@ def annotations(docs: Collection, ids: str | Iterable[str] | None = None) -> lis
             catalogue.keys_of(listed := _listed(ids))
             histories = {id: catalogue.saved_value(_HISTORY, id) or [] for id in listed}
     found = [Annotation(id, **entry) for id, entries in histories.items() for entry in entries]
-    return sorted(found, key=lambda entry: entry.at)
+    return Records(sorted(found, key=lambda entry: entry.at))
 
 
 def record(docs: Collection, catalogue: Catalogue, entries: list[Annotation]) -> None:

@@ -10,6 +10,7 @@ from eigentext import progress
 from eigentext.collection.collection import Collection
 from eigentext.core.options import check_count
 from eigentext.core.parallel import use_threads
+from eigentext.core.records import Records
 from eigentext.organize.selection import select
 from eigentext.prepare.boilerplate import SHINGLE, find_blocks, widespread
 from eigentext.prepare.duplicates import find_originals
@@ -31,7 +32,7 @@ class Boilerplate:
     ids: list[str]
 
 
-class Boilerplates(list[Boilerplate]):
+class Boilerplates(Records[Boilerplate]):
     """Those that take up the most words in all come first."""
 
     def rows(self) -> list[dict[str, Any]]:

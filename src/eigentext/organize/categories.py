@@ -9,6 +9,7 @@ import numpy as np
 
 from eigentext.collection.collection import Collection
 from eigentext.core.parallel import use_threads
+from eigentext.core.records import Records, Tabular
 from eigentext.errors import InputError
 from eigentext.organize.categorizer import Categorizer, Example, Prediction, Suspect
 from eigentext.organize.examples import Examples, ExampleSource, gather_examples
@@ -37,7 +38,7 @@ class Categorized:
 
 
 @dataclass(frozen=True)
-class Categories:
+class Categories(Tabular):
     """Documents in the collection's order, and the examples that `refine` left out."""
 
     documents: list[Categorized]
@@ -74,7 +75,7 @@ class Categories:
             }
 
 
-class Suspects(list[Suspect]):
+class Suspects(Records[Suspect]):
     """Examples that look mislabelled, surest first."""
 
     def __init__(self, suspects: Iterable[Suspect], stored: bool) -> None:

@@ -12,6 +12,7 @@ from eigentext import progress
 from eigentext.core import options as option_tools
 from eigentext.core.arrays import Array, Vectors
 from eigentext.core.parallel import slices, use_threads
+from eigentext.core.records import Records
 from eigentext.errors import InputError, plural, warn
 from eigentext.organize.calibration import Calibration, calibrate, held_out_scores
 from eigentext.organize.features import Features
@@ -115,19 +116,19 @@ class Categorizer:
             return [prediction.labels for prediction in predictions]
         return [next(iter(prediction.labels), None) for prediction in predictions]
 
-    def explain(self, texts: Iterable[Text]) -> list[Prediction]:
+    def explain(self, texts: Iterable[Text]) -> Records[Prediction]:
         """Like `predict`, with confidences and the nearest examples."""
         with use_threads():
             return self.predict_features(Features.of(self.space, texts))
 
-    def suspects(self) -> list[Suspect]:
+    def suspects(self) -> Records[Suspect]:
         """The examples that look mislabelled, surest first."""
         self._require_fit()
         if self.options.refine:
-            return self.dropped
+            return Records(self.dropped)
         with use_threads():
             chances = self._held_out_chances()
-        return self._described(self._doubted(chances), chances)
+        return Records(self._described(self._doubted(chances), chances))
 
     def fit_features(
         self, features: Features, labels: Iterable[Any], ids: Iterable[Any] | None = None
@@ -158,14 +159,14 @@ class Categorizer:
         }
         return self
 
-    def predict_features(self, features: Features, explained: bool = True) -> list[Prediction]:
+    def predict_features(self, features: Features, explained: bool = True) -> Records[Prediction]:
         self._require_fit()
         predictions: list[Prediction] = []
         with progress.stage("Categorising", len(features)) as advance:
             for block in slices(len(features), _BLOCK):
                 predictions += self._predict_block(features[block], explained)
                 advance(block.stop - block.start)
-        return predictions
+        return Records(predictions)
 
     def _predict_block(self, features: Features, explained: bool) -> list[Prediction]:
         scores = self._machines.scores(features)

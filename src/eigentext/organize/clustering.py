@@ -12,6 +12,7 @@ from eigentext.collection.collection import Collection
 from eigentext.core import options as option_tools
 from eigentext.core.arrays import Array
 from eigentext.core.parallel import ordered_map, use_threads
+from eigentext.core.records import Tabular
 from eigentext.errors import InputError, plural, warn
 from eigentext.linalg.kmeans import centred, natural_number, partition, sample_rows
 from eigentext.linalg.topk import top_k
@@ -89,7 +90,7 @@ class Cluster:
 
 
 @dataclass(frozen=True)
-class Clustering:
+class Clustering(Tabular):
     """The top-level clusters, largest first, and the documents that fit none.
 
     Attributes:
@@ -99,6 +100,9 @@ class Clustering:
     clusters: list[Cluster]
     unclustered: list[str]
     labels: dict[str, int] = field(repr=False)
+
+    def __iter__(self) -> Iterator[Cluster]:
+        return iter(self.clusters)
 
     def walk(self) -> Iterator[Cluster]:
         """Every cluster at every level, each before its parts."""

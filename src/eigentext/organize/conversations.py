@@ -6,6 +6,7 @@ from typing import Any
 from eigentext.collection.collection import Collection
 from eigentext.core.arrays import Array
 from eigentext.core.parallel import use_threads
+from eigentext.core.records import Records
 from eigentext.organize.selection import select
 from eigentext.prepare.conversations import Message, Threads
 from eigentext.prepare.wording import Wording
@@ -33,7 +34,7 @@ class Conversation:
     inclusive: list[str]
 
 
-class Conversations(list[Conversation]):
+class Conversations(Records[Conversation]):
     """The longest first. A message that nobody answered is a conversation of one."""
 
     def rows(self) -> list[dict[str, Any]]:

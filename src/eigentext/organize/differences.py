@@ -5,6 +5,7 @@ import unicodedata
 from dataclasses import dataclass
 from typing import Literal
 
+from eigentext.core.records import Records
 from eigentext.document import Document, indexed_text
 
 _UNSPACED = "\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff"
@@ -18,7 +19,7 @@ class Piece:
     text: str
 
 
-class Difference(list[Piece]):
+class Difference(Records[Piece]):
     """Pieces in order. Those that are not removed make up the second text."""
 
     def marked(self, context: int | None = 4) -> str:

@@ -13,6 +13,7 @@ from eigentext.core.arrays import Array, Vectors, reciprocal, row_norms
 from eigentext.core.charts import label, write_chart
 from eigentext.core.files import StrPath
 from eigentext.core.parallel import use_threads
+from eigentext.core.records import Tabular
 from eigentext.errors import InputError
 from eigentext.linalg.kmeans import sample_rows
 from eigentext.linalg.topk import top_k
@@ -84,7 +85,7 @@ class Concept:
 
 
 @dataclass(frozen=True, eq=False)
-class Concepts:
+class Concepts(Tabular):
     """Concepts, strongest first.
 
     Attributes:

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from eigentext.collection.collection import Collection
+from eigentext.core.records import Records
 from eigentext.organize.selection import select
 from eigentext.prepare.duplicates import NEAR
 from eigentext.search.duplicates import originals_among
@@ -36,7 +37,7 @@ class DuplicateGroup:
         return ["principal", *("exact" if exact else "near" for exact in self.exact[1:])]
 
 
-class DuplicateGroups(list[DuplicateGroup]):
+class DuplicateGroups(Records[DuplicateGroup]):
     """The largest first. A document with no duplicate is in none."""
 
     def rows(self) -> list[dict[str, Any]]:

@@ -1,7 +1,8 @@
 """A map of a collection: each document as a point, near those most like it."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
@@ -11,6 +12,7 @@ from eigentext.core import options as option_tools
 from eigentext.core.arrays import Array, Vectors, unit_length
 from eigentext.core.kernel import Kernel
 from eigentext.core.parallel import use_threads
+from eigentext.core.records import Tabular
 from eigentext.errors import InputError
 from eigentext.linalg.kmeans import centred, sample_rows
 from eigentext.organize.features import stored_features
@@ -25,7 +27,7 @@ _MOST = 20_000
 
 
 @dataclass(frozen=True, eq=False)
-class DocumentMap:
+class DocumentMap(Tabular):
     """Coordinates from 0 to 1 for `ids`, which are all or a sample of `total` documents."""
 
     ids: list[str]
@@ -33,6 +35,10 @@ class DocumentMap:
     y: Array
     total: int
     _vectors: Vectors
+
+    def __iter__(self) -> Iterator[dict[str, Any]]:
+        for id, x, y in zip(self.ids, self.x.tolist(), self.y.tolist(), strict=True):
+            yield {"id": id, "x": x, "y": y}
 
     def place(self, vectors: Vectors) -> Array:
         """An (x, y) row for each other vector, such as that of a hit outside the sample."""

@@ -11,6 +11,7 @@ from eigentext.collection.collection import Collection
 from eigentext.core import options as option_tools
 from eigentext.core.arrays import Array
 from eigentext.core.parallel import use_threads
+from eigentext.core.records import Records
 from eigentext.errors import InputError, NotFoundError, plural
 from eigentext.linalg.topk import top_k
 from eigentext.organize.annotating import (
@@ -95,7 +96,7 @@ class Review:
             docs.saved(REVIEWS).write(catalogue.sql, {name: state}, replace_all=False)
         return cls(docs, name)
 
-    def next(self, n: int = 1, *, skip: Iterable[str] = ()) -> list[Candidate]:
+    def next(self, n: int = 1, *, skip: Iterable[str] = ()) -> Records[Candidate]:
         """The n undecided documents likeliest to be relevant. An unfinished sample comes first.
 
         `skip` holds ids to pass over, such as those that somebody else is reading.
@@ -119,7 +120,9 @@ class Review:
             for place in top_k(scores, n - len(chosen)):
                 chosen[ids[rows[place]]] = float(scores[place])
         names = titles(self.docs, chosen)
-        return [Candidate(id, names[id], score) for id, score in chosen.items() if id in names]
+        return Records(
+            Candidate(id, names[id], score) for id, score in chosen.items() if id in names
+        )
 
     def decide(
         self, id: str, relevant: bool | None, *, by: str | None = None, note: str | None = None
@@ -156,9 +159,9 @@ class Review:
         values = self.docs.saved_field(self.name).to_dict()
         return {id: value == _WORDS[True] for id, value in values.items() if value}
 
-    def history(self, ids: Iterable[str] | None = None) -> list[Annotation]:
+    def history(self, ids: Iterable[str] | None = None) -> Records[Annotation]:
         """Every decision and its notes, with who and when, changed ones included."""
-        return [entry for entry in annotations(self.docs, ids) if entry.review == self.name]
+        return Records(entry for entry in annotations(self.docs, ids) if entry.review == self.name)
 
     def status(self) -> ReviewStatus:
         ids, state = self._ids(), self._state()
@@ -233,6 +236,6 @@ class Review:
         return select(catalogue, index, None, conditions, may_be_empty=True)
 
 
-def reviews(docs: Collection) -> list[ReviewStatus]:
+def reviews(docs: Collection) -> Records[ReviewStatus]:
     """Every review of a collection."""
-    return [Review(docs, name).status() for name in docs.saved(REVIEWS)]
+    return Records(Review(docs, name).status() for name in docs.saved(REVIEWS))

@@ -11,6 +11,7 @@ from eigentext import progress
 from eigentext.collection.collection import Collection
 from eigentext.core.arrays import offsets_of
 from eigentext.core.parallel import use_threads
+from eigentext.core.records import Records
 from eigentext.document import PAGE_BREAK
 from eigentext.linalg.topk import top_k
 from eigentext.organize.selection import select
@@ -38,7 +39,7 @@ class TopicSegment:
     text: str
 
 
-class TopicSegments(list[TopicSegment]):
+class TopicSegments(Records[TopicSegment]):
     def rows(self) -> list[dict[str, Any]]:
         return list(map(asdict, self))
 

@@ -16,6 +16,7 @@ from eigentext.collection.collection import Collection
 from eigentext.core.arrays import Array, unit_length
 from eigentext.core.options import check_count
 from eigentext.core.parallel import use_threads
+from eigentext.core.records import Records
 from eigentext.core.sparse import Shard
 from eigentext.organize.nearness import Nearness
 from eigentext.organize.segments import pages_at
@@ -53,7 +54,7 @@ class Extract:
     text: str
 
 
-class Summary(list[Extract]):
+class Summary(Records[Extract]):
     """Sentences in the order that their documents have them."""
 
     @property

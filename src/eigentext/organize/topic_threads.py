@@ -9,6 +9,7 @@ from eigentext.collection.collection import Collection
 from eigentext.core.arrays import Array
 from eigentext.core.options import check_count
 from eigentext.core.parallel import use_threads
+from eigentext.core.records import Records
 from eigentext.errors import InputError, plural, warn
 from eigentext.organize.nearness import Nearness
 from eigentext.organize.segments import distinctive_words, pages_at, segments_of
@@ -49,7 +50,7 @@ class Stop:
     new_terms: list[str]
 
 
-class TopicThread(list[Stop]):
+class TopicThread(Records[Stop]):
     """Stops in order of date, or of place in the one document."""
 
     def rows(self) -> list[dict[str, Any]]:

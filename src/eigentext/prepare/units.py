@@ -10,6 +10,7 @@ import numpy as np
 from eigentext.core import options
 from eigentext.core.arrays import Array
 from eigentext.core.parallel import ordered_map, use_threads
+from eigentext.core.records import Records
 from eigentext.prepare.entities import learn_names
 from eigentext.prepare.listed_names import SpacyReader, listed_names
 from eigentext.text.analysis import Analysis, Text, as_string, check_several
@@ -44,7 +45,7 @@ def count_with_units(documents: Iterable[Sequence[Text]], analysis: Analysis) ->
 
 def find_entities(
     texts: Iterable[str], *, threads: int | None = None, **keywords: Any
-) -> list[list[Entity]]:
+) -> list[Records[Entity]]:
     """The people, organisations and locations of each text, with all the texts as evidence.
 
     The keywords are `entity_lists`, `spacy` and `language`, as for a space.
@@ -58,7 +59,8 @@ def find_entities(
     analysis = options.parse(Analysis, {"entities": True, **keywords})
     strings = [as_string(text) for text in texts]
     with use_threads(threads):
-        return entities_in(strings, *_read_names(([text] for text in strings), analysis))
+        found = entities_in(strings, *_read_names(([text] for text in strings), analysis))
+    return [Records(entities) for entities in found]
 
 
 def proper_names(texts: Sequence[str]) -> list[list[str]]:

@@ -130,6 +130,6 @@ class Hits(Records[Hit]):
     def __getstate__(self) -> dict[str, Any]:
         return {**vars(self), "_context": None}
 
-    def highlight(self, text: str) -> "list[Highlight]":
+    def highlight(self, text: str) -> "Records[Highlight]":
         """The words of any text that match the query or are near it in meaning."""
-        return self._context.reader.highlights(text)
+        return Records(self._context.reader.highlights(text))

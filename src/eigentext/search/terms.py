@@ -7,6 +7,7 @@ import numpy as np
 
 from eigentext.core.arrays import Array, Vectors, reciprocal, unit_length
 from eigentext.core.options import check_count
+from eigentext.core.records import Records
 from eigentext.core.sparse import Shard, SparseMatrix
 from eigentext.linalg.products import times
 from eigentext.linalg.topk import top_k
@@ -24,7 +25,7 @@ from eigentext.text.units import is_entity
 _MOST_NEW_TERMS = 50_000  # from one segment; the commonest are kept
 
 
-class Terms(list[Neighbor]):
+class Terms(Records[Neighbor]):
     """Terms, nearest first. `unknown_terms` are the query's words that the collection lacks."""
 
     def __init__(self, terms: Iterable[Neighbor], unknown_terms: list[str]) -> None:

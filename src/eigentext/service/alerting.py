@@ -85,8 +85,8 @@ def alerts(
     Args:
         held: List those that were held back as near-duplicates of earlier ones too.
     """
-    own = Inbox(desk.docs, desk.who).alerts(profile)
-    own = [alert for alert in own if held or alert.status != "held"]
+    every = Inbox(desk.docs, desk.who).alerts(profile)
+    own = [alert for alert in every if held or alert.status != "held"]
     own.sort(key=lambda alert: (alert.time, alert.score), reverse=True)
     page, seen = page_of(own, n, offset), set(History(desk.docs, desk.who).ids())
     documents = stored(desk.docs, [alert.document for alert in page.items])

@@ -8,6 +8,7 @@ import numpy as np
 
 from eigentext.core import options
 from eigentext.core.arrays import Array, Vectors, unit_length
+from eigentext.core.records import Records
 from eigentext.core.strings import Strings
 from eigentext.errors import InputError
 from eigentext.linalg.topk import top_k
@@ -31,7 +32,7 @@ def analogy(
     n: int = 10,
     *,
     product: Product = "offset",
-) -> list[Neighbor]:
+) -> Records[Neighbor]:
     """The terms that are to `cue` as the second word of each example is to the first.
 
     Args:
@@ -45,7 +46,7 @@ def analogy(
     texts = [cue, *(text for pair in pairs for text in pair)]
     vectors = unit_length(space.known_vectors(texts) * space.term_scales)
     if not vectors.any(axis=1).all():
-        return []
+        return Records()
     start, firsts, seconds = vectors[0], vectors[1::2], vectors[2::2]
     if product == "offset":
         target = start + (seconds - firsts).mean(axis=0)
@@ -57,7 +58,7 @@ def analogy(
     asked = texts if product == "offset" else [cue, *texts[1::2]]
     given = space.rows_of(count_terms(asked, space.settings).terms)
     unscaled: Vectors = (target / space.term_scales).astype(np.float32)
-    return space.terms_near(unscaled, n, exclude=given[given >= 0])
+    return Records(space.terms_near(unscaled, n, exclude=given[given >= 0]))
 
 
 def fill_blank(space: Space, pattern: str, n: int = 10) -> list[Neighbor]:
@@ -88,10 +89,10 @@ def fill_blank(space: Space, pattern: str, n: int = 10) -> list[Neighbor]:
 
 def complete(
     space: Space, query: str, n: int = 10, *, product: Product = "offset"
-) -> list[Neighbor]:
+) -> Records[Neighbor]:
     """Answer a typed blank: "martin ? king", or an analogy such as "man:king, woman:?"."""
     if ":" not in query:
-        return fill_blank(space, query, n)
+        return Records(fill_blank(space, query, n))
     separator = r"::|[,;]" if re.search(r"::|[,;]", query) else r"\s+"
     parts = re.split(separator, re.sub(r"\s*:\s*", ":", query.strip()))
     *examples, last = pairs = [part.strip().split(":") for part in parts]

@@ -13,6 +13,7 @@ from eigentext.core import options
 from eigentext.core.arrays import Array, Vectors, read_only, reciprocal, unit_length
 from eigentext.core.files import StrPath
 from eigentext.core.parallel import use_threads
+from eigentext.core.records import Records
 from eigentext.core.resources import taking_resources
 from eigentext.core.sparse import SparseMatrix
 from eigentext.core.strings import Strings
@@ -242,13 +243,15 @@ class Space:
             self._warn_unknown(counts)
         return float(both.pairs(np.array([0]), np.array([1]))[0])
 
-    def neighbors(self, text: Text, n: int = 10, *, dims: int | None = None) -> list[Neighbor]:
+    def neighbors(self, text: Text, n: int = 10, *, dims: int | None = None) -> Records[Neighbor]:
         """The n terms nearest a word or text, leaving out its own."""
         counts = count_terms([text], self.settings)
         own = self.rows_of(counts.terms)
         return self.terms_near(self._known_vectors(counts, dims)[0], n, exclude=own[own >= 0])
 
-    def terms_near(self, vector: Vectors, n: int, exclude: Array | None = None) -> list[Neighbor]:
+    def terms_near(
+        self, vector: Vectors, n: int, exclude: Array | None = None
+    ) -> Records[Neighbor]:
         """The n terms nearest an encoded text, in as many dimensions as the vector has."""
         options.check_count("n", n)
         scales = self.term_scales[: len(vector)]
@@ -268,7 +271,7 @@ class Space:
             if scores[row] > ROUNDING and (copies == 1 or words[row].lower() not in seen):
                 seen.add(words[row].lower())
                 found.append(Neighbor(words[row], min(float(scores[row]), 1.0)))
-        return found[:n]
+        return Records(found[:n])
 
     def usable_dims(self, dims: int | None) -> int:
         """How many leading dimensions a request for `dims` gets."""

@@ -10,6 +10,7 @@ import numpy as np
 from eigentext.core.arrays import Array, Vectors, unit_length
 from eigentext.core.options import check_count
 from eigentext.core.parallel import use_threads
+from eigentext.core.records import Records
 from eigentext.errors import InputError
 from eigentext.linalg.products import times
 from eigentext.linalg.topk import top_k
@@ -42,7 +43,7 @@ class Counterpart:
     language: str
 
 
-def translate(space: Space, text: str, to: str | None = None, n: int = 10) -> list[Counterpart]:
+def translate(space: Space, text: str, to: str | None = None, n: int = 10) -> Records[Counterpart]:
     """The n words of a language that best match a word or phrase of any other.
 
     Without `to`, there are n for each language but the one that the text is in.
@@ -54,7 +55,7 @@ def translate(space: Space, text: str, to: str | None = None, n: int = 10) -> li
     targets = [*map(space.language_number, others if to is None else [to])]
     vector = space.known_vectors([text])
     if own is None or not vector.any():
-        return []
+        return Records()
     rows = space.rows_of(count_terms([text], space.settings).terms)
     nearness = _scores(space, vector, lexicon.usage[rows[rows >= 0]].min(keepdims=True))[0]
     found = []
@@ -68,7 +69,7 @@ def translate(space: Space, text: str, to: str | None = None, n: int = 10) -> li
             for i in top_k(scores, n)
             if scores[i] > ROUNDING
         ]
-    return found
+    return Records(found)
 
 
 def counterparts(space: Space, rows: list[int]) -> dict[int, dict[str, float]]:
@@ -97,7 +98,7 @@ def _scores(space: Space, vectors: Vectors, usage: Array) -> Array:
     return scores
 
 
-def rank_translations(space: Space, text: str, candidates: Iterable[str]) -> list[Candidate]:
+def rank_translations(space: Space, text: str, candidates: Iterable[str]) -> Records[Candidate]:
     """Candidate translations of a text, the most faithful first."""
     _language_counts(space)
     if isinstance(candidates, str):
@@ -105,7 +106,9 @@ def rank_translations(space: Space, text: str, candidates: Iterable[str]) -> lis
     candidates = list(candidates)
     original = unit_length(space.known_vectors([text])[0])
     scores = (unit_length(space.encode(candidates)) @ original).clip(-1, 1)
-    return [Candidate(candidates[i], float(scores[i])) for i in np.argsort(-scores, kind="stable")]
+    return Records(
+        Candidate(candidates[i], float(scores[i])) for i in np.argsort(-scores, kind="stable")
+    )
 
 
 def detect_languages(space: Space, texts: Iterable[str]) -> list[str | None]:

@@ -12,6 +12,7 @@ from eigentext.core import options
 from eigentext.core.arrays import Array, Vectors, read_only, reciprocal, row_norms, unit_length
 from eigentext.core.files import StrPath
 from eigentext.core.parallel import slices
+from eigentext.core.records import Records
 from eigentext.core.strings import StringIndex
 from eigentext.errors import InputError, NotFoundError, plural
 from eigentext.linalg.topk import top_k
@@ -97,7 +98,7 @@ class VectorStore:
 
     def search(
         self, query: Scorer | Any, n: int = 10, *, exclude: Iterable[str] = ()
-    ) -> list[Match]:
+    ) -> Records[Match]:
         """The n best names.
 
         Args:
@@ -119,7 +120,7 @@ class VectorStore:
             scores = (self.vectors @ unit_length(vector) * self._inverse_norms).clip(-1, 1)
         best = top_k(np.where(np.isnan(scores), -np.inf, scores), n + len(left_out)).tolist()
         matches = (Match(self.names[row], float(scores[row])) for row in best)
-        return [match for match in matches if match.name not in left_out][:n]
+        return Records([match for match in matches if match.name not in left_out][:n])
 
     def _scores_by(self, scorer: Scorer) -> Array:
         scores = np.empty(len(self))

@@ -7,7 +7,7 @@ demo: install
 	$(BIN)/eigentext demo -c demo.et
 
 test: install
-	$(BIN)/python -m pytest -q
+	$(BIN)/python -m pytest -q -n auto --maxprocesses 4 --dist loadfile
 
 lint: install
 	$(BIN)/ruff check .

@@ -11,7 +11,7 @@ from sklearn.cluster import KMeans
 from sklearn.decomposition import TruncatedSVD
 from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.manifold import TSNE
-from sklearn.metrics import normalized_mutual_info_score
+from sklearn.metrics import adjusted_rand_score, normalized_mutual_info_score
 from sklearn.neighbors import NearestNeighbors
 from sklearn.preprocessing import normalize
 
@@ -55,6 +55,41 @@ def quality(data, folder):
     row("  seconds", seconds, peer_seconds)
 
 
+def small(data, folder):
+    """Random draws of a few subjects. The peer is told how many, and we are not."""
+    sets = {
+        "posts": [(p["labels"][0], full_text(p)) for p in records(data / "20news")],
+        "short answers": [
+            (a["question"], a["text"]) for a in map(json.loads, lines(data / "mohler", "answers"))
+        ],
+    }
+    rng = np.random.default_rng(0)
+    for (name, labelled), size in zip(sets.items(), (70, 24), strict=True):
+        subjects, found = {}, []
+        for subject, text in labelled:
+            subjects.setdefault(subject, []).append(text)
+        pools = [texts for texts in subjects.values() if len(texts) >= size]
+        for count in range(2, 13):
+            drawn = [pools[i] for i in rng.permutation(len(pools))[:count]]
+            texts = [pool[i] for pool in drawn for i in rng.permutation(len(pool))[:size]]
+            with et.Collection.build(
+                f"{folder}/{name}{count}", [{"text": t} for t in texts]
+            ) as docs:
+                ours = et.cluster(docs, depth=1)
+            tfidf = TfidfVectorizer(sublinear_tf=True, stop_words="english").fit_transform(texts)
+            lsa = normalize(
+                TruncatedSVD(min(100, len(texts) // 4), random_state=0).fit_transform(tfidf)
+            )
+            both = (
+                [*ours.labels.values()],
+                KMeans(count, n_init=10, random_state=0).fit_predict(lsa),
+            )
+            truth = np.repeat(range(count), size)
+            found.append([*(adjusted_rand_score(truth, own) for own in both), len(ours.clusters)])
+        means, picked = np.mean(found, axis=0).tolist(), [own[2] for own in found]
+        row(f"2 to 12 subjects of {size} {name}, adjusted Rand index; picks {picked}", *means[:2])
+
+
 def speed(data, folder):
     passages = [*map(json.loads, islice(lines(data / "wikipedia", "*"), 100_000))]
     et.cluster(et.Collection.build(f"{folder}/warm.et", passages[:3000]))
@@ -74,7 +109,7 @@ def speed(data, folder):
 
 
 if __name__ == "__main__":
-    given = arguments(__doc__, only="quality,speed")
+    given = arguments(__doc__, only="quality,small,speed")
     row("Measure", "Eigentext", "Peer")
     with tempfile.TemporaryDirectory() as scratch:
         for part in given.only.split(","):

@@ -8,7 +8,7 @@ import pytest
 from corpora import topical_texts
 
 import eigentext as et
-from eigentext.readers.tables import write_table
+from eigentext.readers.table_writing import write_table
 
 pytest.importorskip("ortools")
 TEXTS = topical_texts(60, topics=4)

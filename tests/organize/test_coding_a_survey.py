@@ -1,7 +1,8 @@
 import pytest
 from corpora import topical_texts
 
-from eigentext.readers.tables import read_table, write_table
+from eigentext.readers.table_writing import write_table
+from eigentext.readers.tables import read_table
 
 ANSWERS = topical_texts(40, topics=2)
 ANSWERS[0] = " ".join([ANSWERS[0]] * 100)

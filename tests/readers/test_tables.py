@@ -5,7 +5,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from eigentext.errors import InputError
-from eigentext.readers.tables import read_table, write_table
+from eigentext.readers.table_writing import write_table
+from eigentext.readers.tables import read_table
 
 
 @pytest.fixture

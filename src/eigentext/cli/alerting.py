@@ -14,8 +14,9 @@ from eigentext.alerts.profiles import Profiles
 from eigentext.alerts.users import DEFAULT_USER
 from eigentext.cli.common import COMMON, Common, DeviceFlag, Flag, Threads, User, keywords
 from eigentext.cli.flags import ReadFlags, UpdateFlags
-from eigentext.cli.output import cell_text, say, show, show_json
+from eigentext.cli.output import say, show, show_json
 from eigentext.core.parallel import use_threads
+from eigentext.core.records import cell_text
 from eigentext.core.resources import use_resources
 from eigentext.document import indexed_text
 from eigentext.errors import InputError, plural

@@ -8,6 +8,7 @@ from cyclopts import Parameter
 
 from eigentext.cli.common import COMMON, Common, Flags, Threads, keywords
 from eigentext.cli.output import say, show, show_json
+from eigentext.core.files import check_output
 from eigentext.core.records import to_plain
 from eigentext.errors import InputError, plural
 from eigentext.matching.conference import AssignOptions, assign_reviewers
@@ -70,7 +71,10 @@ def assign(
     inputs += [
         path for name, path in given.items() if isinstance(path, Path) and name != "previous"
     ]
-    _protect([path.resolve() for path in inputs if path], output, report)
+    if not output or output.parent != report:  # which is made if need be
+        check_output(output, *inputs)
+    if report and any(path.resolve().parent == report.resolve() for path in inputs if path):
+        raise InputError(f"{report} holds tables to read. Write the report to another folder.")
     outside = Common(collection=space).open().space if space and space.is_dir() else space
     plan = assign_reviewers(papers, reviewers, space=outside, threads=threads, **given)
     if report:
@@ -86,13 +90,6 @@ def assign(
         columns = ["paper", "reviewer", "score", *["role"] * bool(plan.alternates), "title"]
         show_json(rows) if common.json else show(rows, columns, as_json=False)
     _summarise(plan, "previous" in given)
-
-
-def _protect(inputs: list[Path], output: Path | None, report: Path | None) -> None:
-    if output and output.resolve() in inputs:
-        raise InputError(f"{output} is one of the tables to read. Write to another file.")
-    if report and any(path.parent == report.resolve() for path in inputs):
-        raise InputError(f"{report} holds tables to read. Write the report to another folder.")
 
 
 def _summarise(plan: Plan, repaired: bool) -> None:

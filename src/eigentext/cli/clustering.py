@@ -7,7 +7,7 @@ from typing import Annotated
 from cyclopts import Parameter
 
 from eigentext.cli.common import COMMON, Common, DeviceFlag, Flags, Threads, keywords
-from eigentext.cli.keeping import KEEP, Keep, WhereFlag, check_output, write_rows
+from eigentext.cli.keeping import KEEP, Keep, WhereFlag, check_table_file, write_rows
 from eigentext.cli.output import show_json, show_table
 from eigentext.core.parallel import use_threads
 from eigentext.core.resources import use_resources
@@ -82,7 +82,7 @@ def concepts(
     if timeline and not given.get("over"):
         raise InputError("A timeline needs dates. Name their field with --over.")
     keep.check(docs)
-    check_output(docs, timeline, keep.output)
+    check_table_file(docs, timeline, keep.output)
     with use_threads(threads):
         found = dimensions.concepts(docs, n, where=where, **given)
     keep.keep(docs, found.fields, found.rows)

@@ -16,8 +16,8 @@ from eigentext.cli.sheets import (
     Sentences,
     SheetFlags,
     deliver,
-    protect,
 )
+from eigentext.core.files import check_output
 from eigentext.document import indexed_text
 from eigentext.errors import InputError, some_of
 from eigentext.grading import comparing
@@ -56,7 +56,7 @@ def compare(
         matrix: Compare all with all. --texts alone does so too.
         heat_map: Draw the matrix in this .html file.
     """
-    protect(output, pairs, texts, *(Path(item) for item in items if _is_file(item)))
+    check_output(output, pairs, texts, *(Path(item) for item in items if _is_file(item)))
     if pairs and (items or matrix or heat_map):
         raise InputError("--pairs goes with neither other texts, --matrix nor --heat-map.")
     if not (pairs or texts or len(items) > 1):
@@ -103,7 +103,7 @@ def coherence(
     Args:
         texts: A file, a folder, or a spreadsheet with the columns id and text.
     """
-    protect(output, texts)
+    check_output(output, texts)
     options = keywords(measure, columns)
     sheet = sheets.coherence_sheet(knowledge.chosen(common), texts, sentences=sentences, **options)
     deliver(sheet, output, common)
@@ -123,7 +123,7 @@ def synonym_test(
     Args:
         test: A spreadsheet with the columns word, choices (or A, B, C, D) and perhaps answer.
     """
-    protect(output, test)
+    check_output(output, test)
     sheet = sheets.synonym_sheet(knowledge.ready(common), test, **keywords(measure))
     deliver(sheet, output, common)
 

@@ -13,8 +13,8 @@ from eigentext.cli.sheets import (
     Sentences,
     SheetFlags,
     deliver,
-    protect,
 )
+from eigentext.core.files import check_output
 from eigentext.errors import InputError
 from eigentext.grading import sheets
 from eigentext.grading.reading import TARGET
@@ -43,7 +43,7 @@ def grade(
         sources: Texts that must not be copied, such as the set reading: a file or folder.
         levels: Marks that are names, lowest first: "fail,pass,merit".
     """
-    protect(output, essays, marks, sources)
+    check_output(output, essays, marks, sources)
     names = [level.strip() for level in levels.split(",") if level.strip()]
     sheet = sheets.grade_sheet(
         knowledge.chosen(common), essays, marks, sources=sources, levels=names, **keywords(columns)
@@ -93,7 +93,7 @@ def check_answers(
         answers: A spreadsheet with the columns id, question and answer, or a column per question.
         rubric: A spreadsheet with the columns question, expected, kind and hint.
     """
-    protect(output, answers, rubric)
+    check_output(output, answers, rubric)
     sheet = sheets.answer_sheet(knowledge.chosen(common), answers, rubric, **keywords(columns))
     deliver(sheet, output, common)
 
@@ -115,7 +115,7 @@ def check_summaries(
         summaries: A file, a folder, or a spreadsheet with the columns id and text.
         source: The text that they summarise, or a folder or spreadsheet of its sections.
     """
-    protect(output, summaries, source)
+    check_output(output, summaries, source)
     sheet = sheets.summary_sheet(
         knowledge.chosen(common), summaries, source, sentences=sentences, **keywords(columns)
     )
@@ -139,7 +139,7 @@ def trace_sources(
         essays: A file, a folder, or a spreadsheet with the columns id and text.
         sources: The sources, likewise. Name each as students would cite it.
     """
-    protect(output, essays, sources)
+    check_output(output, essays, sources)
     sheet = sheets.source_sheet(
         knowledge.chosen(common), essays, sources, sentences=sentences, **keywords(columns)
     )
@@ -166,7 +166,7 @@ def read_next(
         n: How many texts for each learner.
         target: The cosine to aim for. Raise it for easier reading.
     """
-    protect(output, writings, library)
+    check_output(output, writings, library)
     if library and Folder(library).holds_collection():
         common, library = Common(collection=library, json=common.json), None
     offered = library or common.open()

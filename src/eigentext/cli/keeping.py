@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 from cyclopts import Parameter
 
 from eigentext.cli.output import say
+from eigentext.core.files import check_output
 from eigentext.errors import InputError, plural
 
 if TYPE_CHECKING:
@@ -40,7 +41,7 @@ class Keep:
         if self.save is not None:
             with docs.store.reading() as catalogue:
                 check_names(catalogue, self.save)
-        check_output(docs, self.output, *inputs)
+        check_table_file(docs, self.output, *inputs)
 
     def keep(
         self,
@@ -64,23 +65,21 @@ class Keep:
 KEEP = Keep()
 
 
-def check_output(docs: "Collection", output: Path | None, *inputs: Path | None) -> None:
+def check_table_file(docs: "Collection", output: Path | None, *inputs: Path | None) -> None:
+    """Results may replace neither `inputs`, nor an indexed file, nor part of the collection."""
     if output is None:
         return
-    target = output.expanduser().resolve()
-    if not target.parent.is_dir():
-        raise InputError(f"There is no folder {output.parent} to write {output.name} in.")
+    check_output(output, *inputs)
     with docs.store.reading() as catalogue:
-        is_source = str(target) in catalogue.files()
-    if is_source or target in [path.expanduser().resolve() for path in inputs if path]:
-        raise InputError(f"{output} holds your own data. Write to another file.")
+        if str(output.expanduser().resolve()) in catalogue.files():
+            raise InputError(f"{output} holds your own data. Write to another file.")
     docs.store.folder.refuse_inside(output)
 
 
 def write_rows(
-    output: Path, rows: Iterable[Mapping[str, Any]], columns: Sequence[str] = ()
+    output: Path, rows: Iterable[Mapping[str, Any]], columns: Sequence[str] = (), noun: str = "row"
 ) -> None:
-    from eigentext.readers.tables import write_table
+    from eigentext.readers.table_writing import write_table
 
     write_table(output, rows := list(rows), columns)
-    say(f"Wrote {plural(len(rows), 'row')} to {output}.")
+    say(f"Wrote {plural(len(rows), noun)} to {output}.")

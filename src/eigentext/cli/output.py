@@ -5,8 +5,7 @@ import sys
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
-from eigentext.core.records import CONTROLS, to_plain
-from eigentext.core.records import cell_text as cell_text
+from eigentext.core.records import CONTROLS, cell_text, to_plain
 
 
 def say(message: str) -> None:

@@ -6,7 +6,8 @@ from cyclopts import Parameter
 
 from eigentext.cli.common import COMMON, Common, Flag
 from eigentext.cli.keeping import KEEP, Keep, WhereFlag
-from eigentext.cli.output import cell_text, say, show, show_json
+from eigentext.cli.output import say, show, show_json
+from eigentext.core.records import cell_text
 from eigentext.errors import plural
 
 

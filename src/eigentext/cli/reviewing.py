@@ -8,7 +8,7 @@ from typing import Annotated
 from cyclopts import Parameter
 
 from eigentext.cli.common import COMMON, Common, Flag
-from eigentext.cli.keeping import Output, WhereFlag, check_output, write_rows
+from eigentext.cli.keeping import Output, WhereFlag, check_table_file, write_rows
 from eigentext.cli.output import say, show, show_json
 from eigentext.core.records import to_plain
 from eigentext.errors import InputError, plural
@@ -52,7 +52,7 @@ def review(
         if not (found := reviews(docs)):
             say("There is no review yet. Start one with `eigentext review NAME QUERY`.")
         return show(found, ["name", "documents", "decided", "relevant", "query"], common.json)
-    check_output(docs, output)
+    check_table_file(docs, output)
     if output and output.exists():
         raise InputError(f"{output} exists, and may hold decisions. Write to another file.")
     if query is not None and (where or name not in docs.saved(REVIEWS)):
@@ -194,7 +194,7 @@ def annotations(
         output: Write them to this CSV, TSV or JSON Lines file.
     """
     docs = common.open()
-    check_output(docs, output)
+    check_table_file(docs, output)
     chosen = selected_ids(docs, where, ids or None) if ids or where else None
     found = Review(docs, review).history(chosen) if review else annotating.annotations(docs, chosen)
     columns = ["at", "by", "id", "action", "value", "review"]

@@ -7,10 +7,10 @@ from typing import Annotated, Any
 from cyclopts import Parameter
 
 from eigentext.cli.common import COMMON, Common, DeviceFlag, Flag, Flags, User, keywords
-from eigentext.cli.keeping import check_output
-from eigentext.cli.output import cell_text, say, show, show_json, show_table
+from eigentext.cli.keeping import check_table_file, write_rows
+from eigentext.cli.output import say, show, show_json, show_table
 from eigentext.cli.queries import QUERY, QueryFlags, QueryWords, say_what_is_unknown
-from eigentext.core.records import to_plain
+from eigentext.core.records import cell_text, to_plain
 from eigentext.core.resources import use_resources
 from eigentext.errors import InputError, plural
 from eigentext.search.options import SearchOptions
@@ -73,7 +73,7 @@ def search(
     if novel and (queries or also or showing.all or showing.count):
         raise InputError("--novel does not go with --queries, --also, --all or --count.")
     if showing.output:
-        check_output(common.open(), showing.output, queries, asking.file, *also)
+        check_table_file(common.open(), showing.output, queries, asking.file, *also)
     with use_resources(device=device):
         if queries is not None:
             return _search_each(queries, keywords(options), showing, common)
@@ -101,7 +101,7 @@ def similar(
     if not ids:
         raise InputError("Give the id of a document.")
     if showing.output:
-        check_output(common.open(), showing.output)
+        check_table_file(common.open(), showing.output)
     _search(Query(like=ids), keywords(options), showing, common)
 
 
@@ -171,10 +171,7 @@ def _emit(
     records: list[dict[str, Any]], columns: list[str], showing: OutputFlags, common: Common
 ) -> None:
     if showing.output:
-        from eigentext.readers.tables import write_table
-
-        write_table(showing.output, records)
-        say(f"Wrote {plural(len(records), 'hit')} to {showing.output}.")
+        write_rows(showing.output, records, noun="hit")
     elif common.json:
         show_json(records)
     elif records:

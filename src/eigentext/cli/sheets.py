@@ -78,11 +78,6 @@ class Knowledge:
 KNOWLEDGE = Knowledge()
 
 
-def protect(output: Path | None, *inputs: Path | None) -> None:
-    if output and output.exists() and any(p and p.exists() and p.samefile(output) for p in inputs):
-        raise InputError(f"{output} is one of the files to read. Write to another.")
-
-
 def deliver(sheet: ResultSheet, output: Path | None, common: Common) -> None:
     if output:
         sheet.save(output)

@@ -10,7 +10,7 @@ from eigentext.cli.common import COMMON, Common, Flag, Threads, keywords
 from eigentext.cli.flags import BuildFlags, ReadFlags, SpaceFlags
 from eigentext.cli.output import say, show_json
 from eigentext.collection.lone_space import train_space
-from eigentext.core.files import refuse_existing
+from eigentext.core.files import check_output, refuse_existing
 from eigentext.core.parallel import use_threads
 from eigentext.errors import InputError, plural
 from eigentext.space.interchange.importing import import_space
@@ -43,7 +43,7 @@ def train(
         start_from: A saved space that is to learn from the sources too. Repeat it to merge spaces.
     """
     began = time.perf_counter()
-    _check_output(output, overwrite)
+    _check_space_file(output, overwrite)
     if not sources and len(start_from) < 2:
         raise InputError("Give files or folders to train on, or --start-from twice to merge.")
     with use_threads(threads):
@@ -79,14 +79,13 @@ def import_(
             Matrix Market file with NAME.terms.txt beside it, or a table of document, term, count.
     """
     began = time.perf_counter()
-    _check_output(output, overwrite)
+    _check_space_file(output, overwrite)
     _save(import_space(file, threads=threads, **keywords(settings)), output, began, common)
 
 
-def _check_output(output: Path, overwrite: bool) -> None:
+def _check_space_file(output: Path, overwrite: bool) -> None:
     """Before the work, which may be long."""
-    if not output.parent.is_dir():
-        raise InputError(f"There is no folder {output.parent} to write {output.name} in.")
+    check_output(output)
     if output.is_dir():
         raise InputError(f"{output} is a folder, and a space is one file. Choose another name.")
     refuse_existing([output], overwrite)

@@ -6,8 +6,9 @@ from cyclopts import Parameter
 
 from eigentext.cli.common import COMMON, Common, Flag
 from eigentext.cli.keeping import KEEP, Keep, WhereFlag
-from eigentext.cli.output import cell_text, say, show
+from eigentext.cli.output import say, show
 from eigentext.cli.queries import QUERY, QueryFlags, QueryWords
+from eigentext.core.records import cell_text
 from eigentext.errors import NotFoundError
 
 Ids = Annotated[str, Parameter(name="ID")]

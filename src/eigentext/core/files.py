@@ -17,6 +17,18 @@ def refuse_existing(paths: Iterable[Path], overwrite: bool) -> None:
             raise InputError(f"{path} exists. Choose another name, or use --overwrite.")
 
 
+def check_output(output: Path | None, *inputs: Path | None) -> None:
+    """Fail before long work if `output` cannot be written, or would replace one of `inputs`."""
+    if output is None:
+        return
+    target = output.expanduser()
+    if not target.parent.is_dir():
+        raise InputError(f"There is no folder {output.parent} to write {output.name} in.")
+    read = (path.expanduser() for path in inputs if path)
+    if target.exists() and any(path.exists() and path.samefile(target) for path in read):
+        raise InputError(f"{output} holds your own data. Write to another file.")
+
+
 @contextmanager
 def replacing(path: Path) -> Iterator[BinaryIO]:
     """Write beside `path`, readable by its owner alone, and take its place once all is on disk."""

@@ -6,7 +6,7 @@ from typing import Any
 
 from eigentext.core.files import StrPath
 from eigentext.core.records import Tabular
-from eigentext.readers.tables import write_table
+from eigentext.readers.table_writing import write_table
 
 Row = dict[str, Any]
 

@@ -15,7 +15,7 @@ from eigentext.linalg.topk import top_k
 from eigentext.matching.assignment import Assignment
 from eigentext.matching.pair_tables import PairTable, Roll
 from eigentext.matching.request import Pair
-from eigentext.readers.tables import csv_text, write_table
+from eigentext.readers.table_writing import csv_text, write_table
 
 _WEAK = 0.5  # of how far the median paper's reviewers stand above the average pair
 _SCORES_WRITTEN = 500  # per paper

@@ -5,6 +5,8 @@ from datetime import date
 from decimal import Decimal
 from typing import Any, BinaryIO
 
+from eigentext.core.extras import import_extra
+from eigentext.errors import EigentextError
 from eigentext.readers.cells import as_text
 from eigentext.readers.dates import iso_date
 from eigentext.readers.limits import Unreadable
@@ -27,9 +29,9 @@ def frame_records(frame: Any) -> Iterator[dict[str, Any]]:
 
 def parquet_records(stream: BinaryIO) -> Iterator[dict[str, Any]]:
     try:
-        from pyarrow import parquet
-    except ImportError:
-        raise Unreadable("Parquet needs `pip install 'eigentext[parquet]'`") from None
+        parquet = import_extra("pyarrow.parquet", "parquet")
+    except EigentextError as error:
+        raise Unreadable(str(error)) from None
     for batch in parquet.ParquetFile(stream).iter_batches(2000, use_threads=False):
         yield from map(_record, batch.to_pylist())
 

@@ -1,11 +1,10 @@
-"""The small tables that commands take and give: queries, labels, pairs, scores.
+"""The small tables that commands take: queries, labels, pairs, scores.
 
 >>> table = read_table([{"Doc ID": "001", "Score": "3,5"}, {"Doc ID": "002", "Score": "4"}])
 >>> table.texts(table.column("id", "doc_id")), table.numbers(table.column("score"))
 (['001', '002'], [3.5, 4.0])
 """
 
-import csv
 import io
 import sys
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
@@ -15,9 +14,7 @@ from os import PathLike
 from pathlib import Path
 from typing import Any, NamedTuple, NoReturn, TypeVar
 
-import orjson
-
-from eigentext.core.files import StrPath, replacing
+from eigentext.core.files import StrPath
 from eigentext.errors import InputError, some_of
 from eigentext.readers import spreadsheets
 from eigentext.readers.cells import as_text, convention_of, meanings
@@ -32,11 +29,10 @@ from eigentext.readers.limits import LARGEST_FILE, Allowance, Unreadable, read_w
 from eigentext.readers.names import find_name
 from eigentext.readers.numbers import number_readings
 from eigentext.readers.sources import is_frame
+from eigentext.readers.table_writing import unguarded
 
 T = TypeVar("T")
 TableSource = StrPath | Iterable[Mapping[str, Any]]
-
-_FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r", "\n")
 
 
 @dataclass(frozen=True)
@@ -222,7 +218,7 @@ def _parse(loaded: Loaded, names: list[str], headerless: Sequence[str], spaces: 
     return Table(
         name,
         columns,
-        [{key: _unguarded(cell) for key, cell in row.items()} for _, row in numbered],
+        [{key: unguarded(cell) for key, cell in row.items()} for _, row in numbered],
         [sheet.place(number) for number, _ in numbered],
         sheet.decimal_mark,
     )
@@ -245,52 +241,3 @@ def _of_records(name: str, records: Iterable[tuple[int, Mapping[str, Any]]], uni
         rows.append({str(key): cell for key, cell in record.items() if cell is not None})
         places.append(f"{unit} {number}")
     return Table(name, list({key: None for row in rows for key in row}), rows, places)
-
-
-def write_table(
-    path: StrPath, rows: Iterable[Mapping[str, Any]], columns: Sequence[str] = ()
-) -> None:
-    """Write CSV, or TSV or JSON Lines if the name says so. `columns` defaults to all keys."""
-    path, rows = Path(path).expanduser(), list(rows)
-    suffix = path.suffix.lower()
-    if suffix in (*spreadsheets.SUFFIXES, ".parquet"):
-        raise InputError(f"Cannot write {suffix} files. Name it .csv, which spreadsheets open.")
-    if suffix == ".json":
-        data = orjson.dumps(rows, option=orjson.OPT_SERIALIZE_NUMPY)
-    elif suffix in (".jsonl", ".ndjson"):
-        data = b"".join(
-            orjson.dumps(row, option=orjson.OPT_SERIALIZE_NUMPY) + b"\n" for row in rows
-        )
-    else:
-        text = csv_text(rows, columns, "\t" if suffix == ".tsv" else ",")
-        # Excel takes UTF-8 for a Windows code page unless it is marked.
-        data = text.encode("ascii" if text.isascii() else "utf-8-sig", "replace")
-    with replacing(path) as file:
-        file.write(data)
-
-
-def csv_text(
-    rows: Iterable[Mapping[str, Any]], columns: Sequence[str] = (), delimiter: str = ","
-) -> str:
-    """CSV in which no text can run as a formula. A list's items are joined with "; "."""
-    rows = list(rows)
-    columns = columns or list({key: None for row in rows for key in row})
-    output = io.StringIO()
-    writer = csv.writer(output, delimiter=delimiter)
-    writer.writerow(map(_guarded, columns))
-    writer.writerows([_guarded(row.get(name)) for name in columns] for row in rows)
-    return output.getvalue()
-
-
-def _guarded(cell: Any) -> Any:
-    if isinstance(cell, list | tuple):
-        cell = "; ".join(map(as_text, cell))
-    return f"'{cell}" if isinstance(cell, str) and _is_formula(cell) else cell
-
-
-def _unguarded(cell: Any) -> Any:
-    return cell[1:] if isinstance(cell, str) and cell[:1] == "'" and _is_formula(cell) else cell
-
-
-def _is_formula(text: str) -> bool:
-    return text.lstrip("' ").startswith(_FORMULA_STARTS)

@@ -6,7 +6,7 @@ from typing import Any, Generic, TypeVar
 
 from eigentext.collection.collection import Collection
 from eigentext.document import Document
-from eigentext.readers.tables import csv_text
+from eigentext.readers.table_writing import csv_text
 
 T = TypeVar("T")
 _OPENING = 220  # characters

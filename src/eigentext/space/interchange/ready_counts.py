@@ -17,7 +17,8 @@ from eigentext.core.sparse import Shard, SparseMatrix
 from eigentext.errors import InputError, plural
 from eigentext.linalg.scipy_input import checked_rows
 from eigentext.readers.decoding import decode
-from eigentext.readers.tables import csv_text, load, read_table
+from eigentext.readers.table_writing import csv_text
+from eigentext.readers.tables import load, read_table
 from eigentext.space.interchange.formats import CountFormat, name_files
 from eigentext.space.interchange.naming import terms_and_words
 from eigentext.space.settings import Settings

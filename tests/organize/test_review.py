@@ -134,7 +134,7 @@ def test_decisions_tags_and_notes_record_who_and_when(docs):
         ("first", "tag", "Hot"),
         ("second", "untag", "HOT"),
     ]
-    assert all(began <= datetime.fromisoformat(e.at) <= datetime.now(UTC) for e in entries)
+    assert all(began <= datetime.fromisoformat(e.time) <= datetime.now(UTC) for e in entries)
     assert (review.decisions(), review.history()) == ({}, entries[:3])
     assert [hit.id for hit in docs.search(topic_word(4, 0), where="tag=hot")] == ["4"]
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from datetime import UTC, datetime
 from typing import Any, Literal
 
 from xxhash import xxh3_64_hexdigest
@@ -10,6 +9,7 @@ from xxhash import xxh3_64_hexdigest
 from eigentext.alerts.profiles import Profiles
 from eigentext.alerts.users import DEFAULT_USER, kind_of, texts_by_id
 from eigentext.collection.collection import Collection
+from eigentext.core.clock import now
 from eigentext.core.options import check_choice
 from eigentext.core.records import Records
 from eigentext.document import indexed_text
@@ -47,7 +47,7 @@ class History:
             catalogue.keys_of(ids)
         saved = {id for id in ids if self._seen.get(id, {}).get("action") == "saved"}
         self._seen.set_many(
-            {id: {"action": "saved" if id in saved else action, "time": _now()} for id in ids}
+            {id: {"action": "saved" if id in saved else action, "time": now()} for id in ids}
         )
         self._profiles.notice(ids, action)
 
@@ -59,7 +59,7 @@ class History:
             entries[_WRITTEN + xxh3_64_hexdigest(text)] = {
                 "title": document.title or document.id,
                 "text": text.decode(),
-                "time": _now(),
+                "time": now(),
             }
         if not entries:
             raise InputError("There is no text in what was given as written.")
@@ -101,7 +101,3 @@ class History:
         for saved in (self._seen, self._written):
             saved.discard(gone)
         return len(gone)
-
-
-def _now() -> str:
-    return datetime.now(UTC).isoformat(timespec="seconds")

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from datetime import UTC, datetime
 from functools import partial
 from itertools import groupby, starmap
 from typing import Any, Literal, NamedTuple
@@ -18,6 +17,7 @@ from eigentext.collection.collection import Collection
 from eigentext.collection.report import Report
 from eigentext.collection.update import add
 from eigentext.core.batches import batches_by_size
+from eigentext.core.clock import now
 from eigentext.core.parallel import use_threads
 from eigentext.core.records import Records
 from eigentext.document import indexed_text
@@ -112,7 +112,7 @@ class Inbox:
         with self.docs.store.reading() as catalogue:
             texts = texts_by_id(catalogue, list(sent)[-REMEMBERED:])
         reported = [(texts[document], own) for document, own in sent.items() if document in texts]
-        time, records = datetime.now(UTC).isoformat(timespec="seconds"), {}
+        time, records = now(), {}
         for (document, text), matches in groupby(found, lambda match: (match.document, match.text)):
             reported.append((text, {}))
             for profile, _, _, score in matches:

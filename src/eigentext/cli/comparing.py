@@ -17,6 +17,7 @@ from eigentext.cli.sheets import (
     SheetFlags,
     deliver,
 )
+from eigentext.core.excerpts import excerpt
 from eigentext.core.files import check_output
 from eigentext.document import indexed_text
 from eigentext.errors import InputError, some_of
@@ -24,7 +25,6 @@ from eigentext.grading import comparing
 from eigentext.grading import comparison_sheets as sheets
 from eigentext.grading.options import CompareOptions
 from eigentext.grading.predication import predication as predicate_of
-from eigentext.grading.texts import excerpt
 from eigentext.grading.work import read_work
 from eigentext.store.folder import Folder
 

@@ -13,6 +13,7 @@ from eigentext import progress
 from eigentext.cli.common import Flag
 from eigentext.cli.output import say, show_json, show_table
 from eigentext.collection.collection import Collection
+from eigentext.core.excerpts import excerpt
 from eigentext.document import Document, indexed_text
 from eigentext.search.results import Hit
 from eigentext.store.folder import Folder
@@ -101,4 +102,4 @@ def _hits_sharing_no_word(docs: Collection, query: str) -> list[Hit]:
 
 
 def _opening(text: str) -> str:
-    return " ".join(text.split("\n\n")[0].split())[:90]
+    return excerpt(text.split("\n\n")[0], 90)

@@ -197,7 +197,7 @@ def annotations(
     check_table_file(docs, output)
     chosen = selected_ids(docs, where, ids or None) if ids or where else None
     found = Review(docs, review).history(chosen) if review else annotating.annotations(docs, chosen)
-    columns = ["at", "by", "id", "action", "value", "review"]
+    columns = ["time", "by", "id", "action", "value", "review"]
     if output:
         write_rows(output, map(to_plain, found), columns)
     if common.json or not output:

@@ -8,7 +8,7 @@ from eigentext.cli.common import COMMON, Common, Flag
 from eigentext.cli.keeping import KEEP, Keep, WhereFlag
 from eigentext.cli.output import say, show
 from eigentext.cli.queries import QUERY, QueryFlags, QueryWords
-from eigentext.core.records import cell_text
+from eigentext.core.excerpts import excerpt
 from eigentext.errors import NotFoundError
 
 Ids = Annotated[str, Parameter(name="ID")]
@@ -36,7 +36,7 @@ def segment(
     if not keeping.keep(docs, found.fields, found.rows) or common.json:
         rows = found.rows()
         for row in () if common.json else rows:
-            row["text"] = cell_text(row["text"][:_OPENING]) + "…" * (len(row["text"]) > _OPENING)
+            row["text"] = excerpt(row["text"], _OPENING)
         _show(rows, ["id", "number", "page", "terms", "text"], common, "There is no text to cut.")
 
 

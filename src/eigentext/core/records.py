@@ -6,6 +6,8 @@ from dataclasses import fields, is_dataclass
 from itertools import islice
 from typing import Any, SupportsIndex, TypeVar, overload
 
+from eigentext.core.excerpts import excerpt
+
 T = TypeVar("T")
 _MOST_SHOWN = 60
 # Control characters in a document could move the cursor or retitle the window.
@@ -44,10 +46,9 @@ class Records(list[T], Tabular):
 
 def _as_html(results: Iterable[Any]) -> str:
     from html import escape
-    from textwrap import shorten
 
     def line(tag: str, values: Iterable[Any]) -> str:
-        texts = (shorten(_brief(value), 240, placeholder="…") for value in values)
+        texts = (excerpt(_brief(value), 240) for value in values)
         return f"<tr>{''.join(f'<{tag}>{escape(text)}</{tag}>' for text in texts)}</tr>"
 
     first = list(islice(results, _MOST_SHOWN + 1))

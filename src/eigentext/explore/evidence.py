@@ -4,11 +4,11 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import product
-from textwrap import shorten
 
 import numpy as np
 
 from eigentext.core.arrays import Array, Vectors, unit_length
+from eigentext.core.excerpts import excerpt
 from eigentext.linalg.topk import top_k
 from eigentext.search.passages import Passage, read_passages
 from eigentext.store.catalogue import Catalogue
@@ -71,7 +71,7 @@ def quote(passage: Passage, names: Sequence[str]) -> Evidence:
 
 def _opening(passage: Passage) -> str:
     """For a name that is in the title alone."""
-    return shorten(passage.text[: 4 * _MARGIN], 2 * _MARGIN, placeholder="…")
+    return excerpt(passage.text, 2 * _MARGIN)
 
 
 def _places(text: str, name: str) -> list[tuple[int, int]]:

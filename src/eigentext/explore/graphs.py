@@ -18,6 +18,7 @@ from eigentext.explore.discovery import Bridges
 from eigentext.explore.entities import Focus, evidence_of
 from eigentext.explore.evidence import Evidence, evidence_among
 from eigentext.explore.lexicon import Term, documents_in, entity_kinds
+from eigentext.linalg.topk import top_k
 from eigentext.search.query import Query
 from eigentext.text.units import kind_of
 
@@ -163,7 +164,7 @@ def _closest_pairs(terms: list[Term], links: int) -> list[tuple[int, int]]:
     pairs = {
         (min(first, second), max(first, second))
         for first, row in enumerate(strengths)
-        for second in np.argsort(-row, kind="stable")[:links].tolist()
+        for second in top_k(row, links).tolist()
         if row[second] > 0
     }
     return sorted(pairs)

@@ -16,6 +16,7 @@ from eigentext.core.records import Records
 from eigentext.errors import InputError, some_of, warn
 from eigentext.explore.evidence import spread
 from eigentext.explore.lexicon import WORD, Term, term_kinds, terms_near
+from eigentext.linalg.topk import top_k
 from eigentext.search.clues import fold_in
 from eigentext.search.concept import Concept
 from eigentext.search.passages import entity_named, postings_of, read_passages
@@ -67,7 +68,7 @@ def grow_word_list(docs: Collection, seeds: Iterable[str], n: int = 20) -> Recor
         terms = [term for term in near if term.term not in named]
         every = np.concatenate([postings[seed].rows for seed in known])
         rows, seeds_in = np.unique(every, return_counts=True)
-        rows = rows[np.argsort(-seeds_in, kind="stable")[:_READ_FOR_SEEDS]]
+        rows = rows[top_k(seeds_in, _READ_FOR_SEEDS)]
         rows = np.unique(np.concatenate([rows, *(spread(t.rows, _READ_FOR_EACH) for t in terms)]))
         passages = read_passages(catalogue, index, rows)
     analysis = index.space.settings

@@ -9,12 +9,13 @@ import numpy as np
 
 from eigentext import progress
 from eigentext.core.arrays import Array
+from eigentext.core.excerpts import excerpt
 from eigentext.core.records import Records
 from eigentext.errors import InputError, some_of, warn
 from eigentext.grading.credit import credits
 from eigentext.grading.evidence import check_evidence
 from eigentext.grading.statements import Statement, compare_claims, knows_negation, read_statement
-from eigentext.grading.texts import Texts, excerpt, named, sentence
+from eigentext.grading.texts import Texts, named, sentence
 from eigentext.space.space import Space
 
 Verdict = Literal["right", "probably right", "partly right", "misconception", "negated", "no match"]

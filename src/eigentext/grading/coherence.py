@@ -7,10 +7,11 @@ from typing import Any
 import numpy as np
 
 from eigentext.core.arrays import offsets_of
+from eigentext.core.excerpts import excerpt
 from eigentext.core.records import Records
 from eigentext.grading.comparing import Compared
 from eigentext.grading.evidence import check_evidence
-from eigentext.grading.texts import Texts, excerpt, named, sentence
+from eigentext.grading.texts import Texts, named, sentence
 from eigentext.space.space import Space
 from eigentext.text.sentences import sentences
 

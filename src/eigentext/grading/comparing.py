@@ -10,13 +10,14 @@ import numpy as np
 from eigentext.core import options as option_tools
 from eigentext.core.arrays import Array
 from eigentext.core.charts import label, write_chart
+from eigentext.core.excerpts import excerpt
 from eigentext.core.extras import import_extra
 from eigentext.core.files import StrPath
 from eigentext.core.parallel import use_threads
 from eigentext.core.records import Records, Tabular
 from eigentext.errors import InputError, some_of, warn
 from eigentext.grading.options import CompareOptions
-from eigentext.grading.texts import Texts, excerpt, named, sentence
+from eigentext.grading.texts import Texts, named, sentence
 from eigentext.space.similarity import meanings
 from eigentext.space.space import Space
 from eigentext.text.counting import count_terms

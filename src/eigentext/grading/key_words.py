@@ -4,6 +4,7 @@ import numpy as np
 
 from eigentext.core.arrays import Array
 from eigentext.grading.prose import Prose, Tally
+from eigentext.linalg.topk import top_k
 
 _MOST = 12
 _FEWEST_USERS = 3
@@ -19,7 +20,7 @@ class KeyWords:
         better, worse = Tally(terms[is_better[rows]]), Tally(terms[~is_better[rows]])
         lift = better.counts / is_better.sum() - worse[better.hashes] / (~is_better).sum()
         lift *= better.counts >= _FEWEST_USERS
-        top = np.argsort(-lift, kind="stable")[:_MOST]
+        top = top_k(lift, _MOST)
         self._terms = better.hashes[top[lift[top] >= _LEAST_LIFT]]
         self._words = [graded.spelling_of(term) for term in self._terms]
 

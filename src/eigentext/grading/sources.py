@@ -5,10 +5,11 @@ from collections import Counter
 from dataclasses import dataclass
 from typing import Literal
 
+from eigentext.core.excerpts import excerpt
 from eigentext.core.records import Records
 from eigentext.errors import plural, some_of
 from eigentext.grading.evidence import check_evidence
-from eigentext.grading.texts import Texts, excerpt, named, sentence
+from eigentext.grading.texts import Texts, named, sentence
 from eigentext.grading.tracing import Trace, Tracer
 from eigentext.space.space import Space
 

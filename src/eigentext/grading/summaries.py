@@ -8,12 +8,14 @@ from typing import Literal
 import numpy as np
 
 from eigentext.core.arrays import Array, reciprocal
+from eigentext.core.excerpts import excerpt
 from eigentext.core.records import Records
 from eigentext.errors import some_of
 from eigentext.grading.credit import credits
 from eigentext.grading.evidence import check_evidence
-from eigentext.grading.texts import Texts, excerpt, named, sentence
+from eigentext.grading.texts import Texts, named, sentence
 from eigentext.grading.tracing import Trace, Tracer
+from eigentext.linalg.topk import top_k
 from eigentext.space.space import Space
 from eigentext.text.sentences import sentence_spans
 
@@ -164,7 +166,7 @@ class _Checker:
 
     def _coverage(self, name: str, weights: Array, given: Array, is_drawn: bool) -> SectionCoverage:
         score, lacking = _root_share(weights, given), weights * (given < _COVERED)
-        keys = [place for place in np.argsort(-lacking, kind="stable")[:4] if lacking[place] > 0]
+        keys = top_k(lacking, 4, above=0).tolist()
         missing = [self._tracer.compared.words[column] for column in self._columns[keys]]
         return SectionCoverage(name, score, is_drawn or score >= _WITHOUT_A_SENTENCE, missing)
 

@@ -8,7 +8,6 @@ from eigentext.text.analysis import as_string, check_several
 Texts = Iterable[str] | Mapping[str, str]
 
 LONGEST_TEXT = 2_000_000  # characters: a long book
-_EXCERPT = 70
 
 
 def named(texts: Texts, prefix: str = "") -> tuple[list[str], list[str]]:
@@ -23,12 +22,6 @@ def named(texts: Texts, prefix: str = "") -> tuple[list[str], list[str]]:
         if len(text) > LONGEST_TEXT:
             raise InputError(f"Text {id} is over the limit of {LONGEST_TEXT:,} characters.")
     return ids, found
-
-
-def excerpt(text: str) -> str:
-    """The start of a text on one line, to quote in a reason."""
-    line = " ".join(text[: 4 * _EXCERPT].split())
-    return line if len(line) <= _EXCERPT else f"{line[: _EXCERPT - 1].rstrip()}…"
 
 
 def sentence(*parts: str) -> str:

@@ -9,10 +9,11 @@ from os import PathLike
 from pathlib import Path, PurePosixPath
 from typing import Any, TypeGuard
 
+from eigentext.core.excerpts import excerpt
 from eigentext.core.files import StrPath
 from eigentext.errors import InputError, some_of, warn
 from eigentext.grading.options import SheetOptions
-from eigentext.grading.texts import excerpt, named
+from eigentext.grading.texts import named
 from eigentext.readers import spreadsheets
 from eigentext.readers.compression import suffix_of
 from eigentext.readers.names import ID_NAMES, TEXT_NAMES, plain_name

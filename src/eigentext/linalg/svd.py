@@ -12,6 +12,7 @@ from eigentext.core.sparse import SparseMatrix
 from eigentext.linalg.lanczos import Operator, leading_eigenvectors
 from eigentext.linalg.products import PANEL, gram, projected_gram, times
 from eigentext.linalg.tall import combine, combine_in_place, fix_signs, inner_products
+from eigentext.linalg.topk import top_k
 
 _DENSE_WORK = 1e8  # LAPACK does this many steps in less time than the kernels take to load
 _HEAVY_COLUMNS_PER_DIMENSION = 45
@@ -85,7 +86,7 @@ def _from_heavy_columns(
     Text has a long tail of rare terms. They hardly move the leading dimensions, yet keeping a
     basis orthogonal over them would cost more than all the sparse products.
     """
-    heavy = np.sort(np.argsort(-matrix.column_sums(np.square), kind="stable")[:count])
+    heavy = np.sort(top_k(matrix.column_sums(np.square), count))
     operator = _gram_of(matrix.select_columns(heavy))
     vectors = leading_eigenvectors(operator, k, tolerance, rng, spare=-k % PANEL)
     del operator

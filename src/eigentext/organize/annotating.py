@@ -2,17 +2,18 @@
 
 import getpass
 from collections.abc import Iterable
-from dataclasses import asdict, dataclass
-from datetime import UTC, datetime
+from dataclasses import astuple, dataclass
 from typing import Any
 
 from eigentext.collection.collection import Collection
+from eigentext.core.clock import now
 from eigentext.core.records import Records
 from eigentext.errors import InputError
 from eigentext.store.catalogue import Catalogue
 
 TAG_FIELD = "tag"
 _HISTORY = "annotations"
+_STORED_AS = ("action", "value", "by", "at", "review")  # an annotation's fields after its id
 _LONGEST_TAG = 100
 _LONGEST_NOTE = 100_000
 
@@ -24,7 +25,7 @@ class Annotation:
     Attributes:
         action: "tag", "untag", "note" or "decide".
         value: The tag, the note's text, or "relevant", "irrelevant" or "undecided".
-        at: The time in UTC, as ISO 8601.
+        time: In UTC, as ISO 8601.
         review: The review that a decision belongs to.
     """
 
@@ -32,7 +33,7 @@ class Annotation:
     action: str
     value: str
     by: str
-    at: str
+    time: str
     review: str | None = None
 
 
@@ -66,8 +67,12 @@ def annotations(docs: Collection, ids: str | Iterable[str] | None = None) -> Rec
         else:
             catalogue.keys_of(listed := _listed(ids))
             histories = {id: catalogue.saved_value(_HISTORY, id) or [] for id in listed}
-    found = [Annotation(id, **entry) for id, entries in histories.items() for entry in entries]
-    return Records(sorted(found, key=lambda entry: entry.at))
+    found = [
+        Annotation(id, *(entry[name] for name in _STORED_AS))
+        for id, entries in histories.items()
+        for entry in entries
+    ]
+    return Records(sorted(found, key=lambda entry: entry.time))
 
 
 def record(docs: Collection, catalogue: Catalogue, entries: list[Annotation]) -> None:
@@ -76,7 +81,7 @@ def record(docs: Collection, catalogue: Catalogue, entries: list[Annotation]) ->
     catalogue.keys_of(ids)
     histories = {id: catalogue.saved_value(_HISTORY, id) or [] for id in ids}
     for entry in entries:
-        histories[entry.id].append({k: v for k, v in asdict(entry).items() if k != "id"})
+        histories[entry.id].append(dict(zip(_STORED_AS, astuple(entry)[1:], strict=True)))
     docs.saved(_HISTORY, by_document=True).write(catalogue.sql, histories, replace_all=False)
 
 
@@ -87,7 +92,7 @@ def who_and_when(by: str | None) -> tuple[str, str]:
         who = ""
     if not isinstance(who, str) or not who.strip():
         raise InputError("Say who is doing this, with --by NAME.")
-    return who.strip(), datetime.now(UTC).isoformat(timespec="milliseconds")
+    return who.strip(), now("milliseconds")
 
 
 def checked_note(text: str) -> str:

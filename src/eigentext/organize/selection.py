@@ -8,6 +8,7 @@ import numpy as np
 
 from eigentext.collection.collection import Collection
 from eigentext.core.arrays import Array
+from eigentext.core.excerpts import excerpt
 from eigentext.errors import InputError
 from eigentext.search.filters import Where, parse_where, passing
 from eigentext.store.catalogue import Catalogue
@@ -56,7 +57,7 @@ def titles(docs: Collection, ids: Iterable[str]) -> dict[str, str]:
         FROM committed WHERE id IN (SELECT value FROM json_each(?))"""
     with docs.store.reading() as catalogue:
         rows = catalogue.sql.execute(query, [json.dumps(list(ids))])
-        return {id: title or " ".join(start.split())[:80] for id, start, title in rows}
+        return {id: title or excerpt(start, 80) for id, start, title in rows}
 
 
 def with_texts(docs: Collection, rows: Iterable[Mapping[str, Any]]) -> list[dict[str, Any]]:

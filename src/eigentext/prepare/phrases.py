@@ -9,6 +9,7 @@ from eigentext.core.arrays import Array, offsets_of, unit_length
 from eigentext.core.parallel import ordered_map
 from eigentext.core.sparse import Shard, SparseMatrix
 from eigentext.linalg.products import times
+from eigentext.linalg.topk import top_k
 from eigentext.prepare.trial import Trial
 from eigentext.text.marking import LONGEST_PHRASE, covered_places, grams, phrase_links
 from eigentext.text.sequences import Sequences
@@ -72,7 +73,7 @@ def rake_candidates(text: Sequences, usable: Array) -> _Candidates:
     parts = list(ordered_map(runs, text.parts()))
     every = _Candidates(*map(np.concatenate, zip(*parts, strict=True)))
     distinct, counts = np.unique(every.hashes, return_counts=True)
-    commonest = np.argsort(-counts, kind="stable")[: min(MOST_CANDIDATES, (counts > 1).sum())]
+    commonest = top_k(counts, MOST_CANDIDATES, above=1)
     recurring = np.flatnonzero(Table.of(distinct[commonest]).get(every.hashes))
     _, first = np.unique(every.hashes[recurring], return_index=True)
     return _Candidates(*(array[recurring[first]] for array in every))

@@ -3,11 +3,11 @@
 import re
 import secrets
 from dataclasses import dataclass
-from datetime import UTC, datetime
 from hashlib import sha256
 
 from eigentext.alerts.users import DEFAULT_USER
 from eigentext.collection.collection import Collection
+from eigentext.core.clock import now
 from eigentext.errors import InputError, NotFoundError
 from eigentext.service.desk import Role, User
 
@@ -43,8 +43,8 @@ class Accounts:
         if role != "feed" and name == DEFAULT_USER:
             raise InputError(f"The name {name!r} is that of whoever launches the server.")
         earlier = self._digests_of(name, feed_only=role == "feed")
-        token, now = new_token(), datetime.now(UTC).isoformat(timespec="seconds")
-        self._saved[digest_of(token)] = {"name": name, "role": role, "issued": now}
+        token = new_token()
+        self._saved[digest_of(token)] = {"name": name, "role": role, "issued": now()}
         for digest in earlier:
             del self._saved[digest]
         return token

@@ -2,12 +2,12 @@
 
 import re
 from dataclasses import dataclass
-from datetime import UTC, datetime
 from functools import partial
 from xml.etree.ElementTree import Element, SubElement, tostring
 
 from fastapi import APIRouter, Request, Response
 
+from eigentext.core.clock import now
 from eigentext.server.accounts import Accounts
 from eigentext.server.guard import FEED_PATH
 from eigentext.server.markup import url
@@ -30,11 +30,10 @@ def feed(request: Request, key: str = "", profile: str | None = None) -> Respons
     """Get your latest 100 alerts as an Atom feed. `key` stands in for the token."""
     desk, site = desk_of(request), str(request.base_url).rstrip("/")
     notices = alerts(desk, profile=profile, n=_ENTRIES).items
-    now = datetime.now(UTC).isoformat(timespec="seconds")
     root = Element("feed", xmlns="http://www.w3.org/2005/Atom")
     _add(root, "title", f"{profile or 'Alerts'} in {desk.home.path.stem}")
     _add(root, "id", url(f"{site}/alerts", user=desk.who, profile=profile))
-    _add(root, "updated", notices[0].alert.time if notices else now)
+    _add(root, "updated", notices[0].alert.time if notices else now())
     _add(root, "link", href=f"{site}/alerts")
     _add(SubElement(root, "author"), "name", "Eigentext")
     for notice in notices:

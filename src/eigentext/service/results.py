@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Any, Generic, TypeVar
 
 from eigentext.collection.collection import Collection
+from eigentext.core.excerpts import excerpt
 from eigentext.document import Document
 from eigentext.readers.table_writing import csv_text
 
@@ -69,8 +70,7 @@ def headings(docs: Collection, ids: Iterable[str]) -> list[Heading]:
 
 
 def opening(text: str) -> str:
-    words = " ".join(text[: 4 * _OPENING].split())
-    return words if len(words) <= _OPENING else words[:_OPENING].rsplit(" ", 1)[0] + "…"
+    return excerpt(text, _OPENING)
 
 
 def spreadsheet(name: str, rows: list[dict[str, Any]], columns: Sequence[str] = ()) -> Download:

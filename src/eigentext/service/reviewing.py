@@ -143,13 +143,13 @@ def export_review(desk: Desk, *, name: Name) -> Download:
         if entry.action == "note":
             notes.setdefault(entry.id, []).append(entry.value)
         elif entry.id in decisions:
-            cells = entry.id, named.get(entry.id), entry.value, entry.by, entry.at
+            cells = entry.id, named.get(entry.id), entry.value, entry.by, entry.time
             rows[entry.id] = dict(zip(_REVIEW_COLUMNS, cells, strict=False))
     records = [row | {"notes": notes.get(id)} for id, row in rows.items()]
     return spreadsheet("review", records, _REVIEW_COLUMNS)
 
 
-_REVIEW_COLUMNS = ("id", "title", "decision", "by", "at", "notes")
+_REVIEW_COLUMNS = ("id", "title", "decision", "by", "time", "notes")
 
 
 @task("GET", "/tags/next")

@@ -13,6 +13,7 @@ from eigentext.core.strings import StringIndex
 from eigentext.errors import InputError, plural, warn
 from eigentext.linalg.products import PANEL
 from eigentext.linalg.svd import decompose
+from eigentext.linalg.topk import top_k
 from eigentext.space import random_indexing
 from eigentext.space.model import Model
 from eigentext.space.repeats import Repeats
@@ -161,7 +162,7 @@ def choose_terms(
     elif texts > _TINY and np.count_nonzero(shared := allowed & (frequencies > 1)) > _TINY:
         allowed = shared
     columns = np.flatnonzero(allowed)
-    columns = columns[np.argsort(-frequencies[columns], kind="stable")[: settings.max_terms]]
+    columns = columns[top_k(frequencies[columns], settings.max_terms)]
     columns = columns[: _affordable(len(columns), settings)]
     if counts.marked:  # entities are never pruned
         entities = counts.marked.entities

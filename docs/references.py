@@ -38,7 +38,9 @@ def commands():
             for group, own in groups.items():
                 first = first_with.setdefault(tuple(own), name)
                 if first != name and len(own) > 3:
-                    shared.append(f"the {group} options of [{first}](#{first})")
+                    shared.append(
+                        f"the {group.removeprefix('The ')} options of [{first}](#{first})"
+                    )
                 else:
                     rows += own
             if rows:

@@ -94,7 +94,7 @@ def test_predication_measures_landmarks(cli, saved):
         (["compare", "car"], "two or more"),
         (["grade", "missing.csv"], "no file missing.csv"),
         (["grade", "bare.csv"], "No essay has a mark"),
-        (["grade", "bare.csv", "--text-column", "essay"], "no column 'essay'"),
+        (["grade", "bare.csv", "--text-field", "essay"], "no column 'essay'"),
         (["coherence", "bare.csv", "--space", "a", "--background", "b"], "Leave out"),
     ],
 )

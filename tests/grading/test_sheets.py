@@ -131,5 +131,5 @@ def test_an_absent_student_has_no_mark(class_space, folder, marks):
 
 
 def test_a_class_list_is_not_taken_for_the_writing(class_space):
-    with pytest.raises(InputError, match="--text-column"):
+    with pytest.raises(InputError, match="--text-field"):
         et.coherence_sheet(class_space, [{"Student": "pupil 01"}, {"Student": "pupil 02"}])

@@ -85,7 +85,7 @@ def test_a_thread_through_time_is_in_order_without_duplicates(build):
 
 def test_commands_save_and_write_their_results(cli):
     cli("index", MAIL, "--split", "topics")
-    assert len(cli("segment", REPORT, "--segments", 2, "--save", "parts", "--json").records) == 2
+    assert len(cli("segment", REPORT, "-n", 2, "--save", "parts", "--json").records) == 2
     assert (
         cli("summarize", "--where", "parts=2", "-n", 1, "-q", "soup", "--save", "gist").status == 0
     )

@@ -17,7 +17,7 @@ _OPENING = 80  # characters of a segment that a table shows
 
 def segment(
     *ids: Ids,
-    segments: int | None = None,
+    n_segments: Annotated[int | None, Parameter(name=["-n", "--n-segments"])] = None,
     where: WhereFlag = (),
     keeping: Keep = KEEP,
     common: Common = COMMON,
@@ -26,13 +26,13 @@ def segment(
 
     Args:
         ids: The documents. The default is all.
-        segments: How many segments each has, if that is known.
+        n_segments: How many segments each has, if that is known.
     """
     from eigentext.organize.segments import topic_segments
 
     docs = common.open()
     keeping.check(docs)
-    found = topic_segments(docs, ids or None, segments, where=where)
+    found = topic_segments(docs, ids or None, n_segments, where=where)
     if not keeping.keep(docs, found.fields, found.rows) or common.json:
         rows = found.rows()
         for row in () if common.json else rows:

@@ -41,7 +41,7 @@ def read_marks(work: Work, sheet: SheetSource | None, options: SheetOptions) -> 
     cells = _cells(table, options)
     names = names_of(table, options, [_needed_column(table, options)])
     if not any(names):
-        names = table.texts(table.column("id", "student", "file", flag="--id-column"))
+        names = table.texts(table.column("id", "student", "file", flag="--id-field"))
     ids = list(dict.fromkeys([*(piece.id for piece in work.pieces), *work.unread]))
     matches = match_names(list(dict.fromkeys(filter(None, names))), ids)
     questions: dict[str, list[str]] = {}
@@ -114,7 +114,7 @@ def _unique(names: Sequence[str], key: Callable[[str], Hashable]) -> dict[Hashab
 
 
 def _needed_column(table: Table, options: SheetOptions) -> str:
-    return marks_column(table, options) or table.column(*MARKS, flag="--score-column")
+    return marks_column(table, options) or table.column(*MARKS, flag="--score-field")
 
 
 def _cells(table: Table, options: SheetOptions) -> list[Mark | None]:
@@ -156,7 +156,7 @@ def _name_strays(
     if strays and not matches:
         raise InputError(
             f"No name on {table.name} ({some_of(strays, 3)}) is that of an essay "
-            f"({some_of(ids, 3)}). Name the right column with --id-column."
+            f"({some_of(ids, 3)}). Name the right column with --id-field."
         )
     for place, name in enumerate(strays[:20]):
         if close := get_close_matches(name, unlisted, 1, 0.75):

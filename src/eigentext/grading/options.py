@@ -25,13 +25,13 @@ class SheetOptions:
     """Which columns hold what, where their names do not say.
 
     Attributes:
-        id_column: The column that names each student or text.
-        text_column: The column that holds the writing.
-        score_column: The column that holds the marks.
-        question_column: The column that says which question each text answers.
+        id_field: The column that names each student or text.
+        text_field: The column that holds the writing.
+        score_field: The column that holds the marks.
+        question_field: The column that says which question each text answers.
     """
 
-    id_column: str | None = None
-    text_column: str | None = None
-    score_column: str | None = None
-    question_column: str | None = None
+    id_field: str | None = None
+    text_field: str | None = None
+    score_field: str | None = None
+    question_field: str | None = None

@@ -56,7 +56,7 @@ def grade_sheet(
     if not (given := read_marks(work, marks, chosen)):
         raise InputError(
             "No essay has a mark. Give a mark sheet with --marks, or fill in a column 'score' "
-            "(--score-column names another). `eigentext grade-first` says which to grade."
+            "(--score-field names another). `eigentext grade-first` says which to grade."
         )
     originals = {} if sources is None else read_work(sources).texts
     space = space_for(space, [*work.texts.values(), *originals.values()])
@@ -228,7 +228,7 @@ def _read_answers(answers: WorkSource, questions: list[str], options: SheetOptio
         return read_work(answers, options)
     table = as_table(answers, [*TEXTS, *IDS, *QUESTIONS, *filter(None, questions)])
     columns = [column for question in questions if question and (column := table.find(question))]
-    if not columns or options.text_column or table.find(*QUESTIONS, asked=options.question_column):
+    if not columns or options.text_field or table.find(*QUESTIONS, asked=options.question_field):
         return read_work(table, options)
     ids = ids_of(table, options, columns)
     cells = {column: table.texts(column) for column in columns}

@@ -125,7 +125,7 @@ def is_sheet(source: WorkSource) -> TypeGuard[SheetSource]:
 
 def names_of(table: Table, options: SheetOptions, taken: Sequence[str] = ()) -> list[str]:
     """What each row is called, or "". Failing a usual column, a first one not `taken` may do."""
-    if column := table.find(*IDS, asked=options.id_column):
+    if column := table.find(*IDS, asked=options.id_field):
         return table.texts(column)
     first = table.find("first_name", "given_name", "forename")
     if first and (last := table.find("last_name", "surname", "family_name")):
@@ -147,21 +147,21 @@ def ids_of(
             table.fail(
                 row,
                 f"{key[0]!r} is also on {table.places[first]}. Remove one, or name a column that "
-                "tells the rows apart with --id-column or --question-column.",
+                "tells the rows apart with --id-field or --question-field.",
             )
     return ids
 
 
 def marks_column(table: Table, options: SheetOptions) -> str | None:
     """A usual name, or else the one heading such as "Mark (out of 12)" or "Final score /20"."""
-    if column := table.find(*MARKS, asked=options.score_column):
+    if column := table.find(*MARKS, asked=options.score_field):
         return column
     fitting = [name for name in table.columns if _MARK_HEADING.fullmatch(name.strip())]
     return fitting[0] if len(fitting) == 1 else None
 
 
 def questions_of(table: Table, options: SheetOptions) -> list[str]:
-    column = table.find(*QUESTIONS, asked=options.question_column)
+    column = table.find(*QUESTIONS, asked=options.question_field)
     questions = table.texts(column) if column else [""] * len(table)
     if column and any(questions) and not all(questions):
         table.texts(column, required=True)
@@ -171,7 +171,7 @@ def questions_of(table: Table, options: SheetOptions) -> list[str]:
 def _of_table(table: Table, options: SheetOptions) -> Work:
     if not table.rows:
         raise InputError(f"There are no texts in {table.name}.")
-    column, notes = table.find(*TEXTS, asked=options.text_column), []
+    column, notes = table.find(*TEXTS, asked=options.text_field), []
     if column is None:
         column = _only_prose(table, options)
         notes.append(f"Took the texts from the column {excerpt(column)!r}.")
@@ -198,13 +198,13 @@ def _is_nobody(piece: Piece, table: Table) -> bool:
 
 def _only_prose(table: Table, options: SheetOptions) -> str:
     """A form names each column after its question, so the writing is known by its length."""
-    asked = table.find(*QUESTIONS, asked=options.question_column)
+    asked = table.find(*QUESTIONS, asked=options.question_field)
     sizes = {name: sum(map(len, table.texts(name))) for name in table.columns if name != asked}
     ranked = [*sorted(sizes.values(), reverse=True), 0, 0]
     is_alone = len(sizes) == 1 and not table.find(*IDS)
     if is_alone or ranked[0] > max(_LONG * len(table), 3 * ranked[1]):
         return max(sizes, key=sizes.__getitem__)
-    return table.column(*TEXTS, flag="--text-column")
+    return table.column(*TEXTS, flag="--text-field")
 
 
 def _of_files(path: StrPath) -> Work:

@@ -26,7 +26,7 @@ from eigentext.space.space import Space
 Comparing = Annotated[dict[str, Any], Options(CompareOptions, "dims", "geometry")]
 Columns = Annotated[
     dict[str, Any],
-    Options(SheetOptions, "id_column", "text_column", "score_column", "question_column"),
+    Options(SheetOptions, "id_field", "text_field", "score_field", "question_field"),
 ]
 Prose = Annotated[str, Field(min_length=1, max_length=200_000)]
 

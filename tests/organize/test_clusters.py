@@ -177,3 +177,12 @@ def test_tiny_collections_have_a_map_clusters_and_concepts(build, texts):
     assert np.isfinite([found.x, found.y]).all()
     assert len(et.cluster(docs).clusters) == 1
     assert et.concepts(docs)[0].terms
+
+
+def test_a_name_of_one_word_comes_once_in_a_cluster_s_terms(build):
+    texts = [f"We sailed to Norway with herring {n}." for n in range(6)]
+    texts += [f"They bake bread and soup {n}." for n in range(6)]
+    terms = [
+        term for own in et.cluster(build(texts, entities=True), 2).walk() for term in own.terms
+    ]
+    assert [term for term in terms if term.lower() == "norway"] == ["Norway"]

@@ -213,3 +213,10 @@ def test_sources_are_merged_on_one_scale(build):
     assert {hit.source for hit in hits} == {"on", "web"}
     assert [hit.id for hit in hits if hit.source == "web"] == ["x"]
     assert et.federated_search([outside], QUERY)[0].id == "x"
+
+
+def test_a_snippet_shows_the_query_s_words_however_many_near_ones_stand_elsewhere(build):
+    near = " ".join(f"z{letter}" for letter in "abcdefghijklmnopqrstuv")
+    text = f"The walrus has a banjo. {'So it is. ' * 40}walrus {near}"
+    (hit,) = build([text, "Soup is hot.", "Tides rise."]).search("walrus banjo", n=1)
+    assert "banjo" in hit.snippet

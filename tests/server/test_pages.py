@@ -145,6 +145,62 @@ def test_a_query_that_cannot_be_parsed_can_be_taken_as_plain_text(page):
     shows(page, "Farming report", ".hit")
 
 
+def test_mail_folds_by_conversation_and_a_message_leads_to_the_rest(page, api):
+    def mail(number, sender, **more):
+        headers = {"message_id": f"<{number}@x>", "date": f"2024-03-0{number}", "sender": sender}
+        return {"id": f"m{number}", "text": f"The walrus ate {number} fish.", **headers, **more}
+
+    attachment = {"id": "m1/chart.txt", "text": "Tides.", "parent": "m1", "path": "m1/chart.txt"}
+    messages = [mail(2, "mate@x.example", in_reply_to="<1@x>"), mail(1, MARKUP), attachment]
+    api.post("/api/documents", json={"documents": [*messages, mail(3, "cook@x.example")]})
+    page.goto("/search?q=walrus&mode=keyword")
+    expect(page.locator(".hit")).to_have_count(3)
+    follow(page, "One per conversation")
+    expect(page.locator(".hit")).to_have_count(2)
+    shows(page, "1 more in this conversation")
+    page.goto("/document?id=m2")
+    shows(page, "From mate@x.example", ".envelope")
+    expect(page.locator(".conversation small")).to_have_text(
+        ["1 Mar 2024", "attached", "2 Mar 2024"]
+    )
+    page.locator(".conversation a").nth(1).click()
+    shows(page, "Tides.", ".prose")
+    assert api.get("/api/conversation", params={"id": "long"}).json()["items"] == []
+
+
+def test_duplicates_fold_and_stay_folded_in_the_next_search(page):
+    page.goto("/search?q=barley&mode=keyword")
+    expect(page.get_by_role("link", name="One per conversation")).to_have_count(0)
+    follow(page, "No duplicates")
+    page.get_by_role("searchbox").fill("item0 Marsh")
+    key(page, "Enter")
+    shows(page, "duplicate", ".hit .badge")
+
+
+def test_the_entities_page_opens_with_the_most_mentioned(page):
+    page.goto("/explore/entities?kind=person")
+    expect(page.locator(".chip").first).to_contain_text("Ada Marsh")
+    page.locator(".chip").first.click()
+    expect(page.locator(".node", has_text="Tidewater")).to_be_visible()
+
+
+def test_a_period_of_one_document_is_pale_and_is_no_topic_s_peak(page, api):
+    stray = {"text": story("harbour", 7, 40), "date": "2024-09-01"}
+    api.post("/api/documents", json={"documents": [stray]})
+    page.goto("/explore/topics?period=month")
+    expect(page.locator(".bars:not(.plain)").first.locator(".few")).to_have_count(1)
+    expect(page.get_by_role("img", name="Highest in 2024-09")).to_have_count(0)
+
+
+def test_what_was_skipped_names_the_option_as_the_form_does(page):
+    page.goto("/collection")
+    page.locator("form[data-ready]").first.wait_for()
+    picture = {"name": "scan.png", "mimeType": "image/png", "buffer": b"\x89PNG\r\n\x1a\n\0\0"}
+    page.locator("[type=file]").first.set_input_files([picture, file("a.txt", "A ship.")])
+    shows(page, "“Text recognition”", "#skipped")
+    expect(page.get_by_label("Text recognition")).to_have_count(1)
+
+
 def test_a_sense_narrows_the_search(page, api):
     texts = [
         f"{story(t, n)} The bank said so." for t in ("harbour", "finance") for n in range(30, 55)

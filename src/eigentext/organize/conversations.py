@@ -8,7 +8,7 @@ from eigentext.core.arrays import Array
 from eigentext.core.parallel import use_threads
 from eigentext.core.records import Records
 from eigentext.organize.selection import select
-from eigentext.prepare.conversations import Message, Threads
+from eigentext.prepare.conversations import reading_order
 from eigentext.prepare.wording import Wording
 from eigentext.search.filters import Where
 from eigentext.search.mail import mailbox
@@ -59,7 +59,7 @@ def conversations(docs: Collection, *, where: Where | None = None) -> Conversati
         keys, messages, threads, _ = mailbox(catalogue, index)
         wanted = set(select(catalogue, index, None, where)[1].tolist())
         members: dict[int, list[int]] = {}
-        for row in _reading_order(messages, threads):
+        for row in reading_order(messages, threads):
             if keys[row] in wanted:
                 members.setdefault(threads.firsts[row], []).append(row)
         joined = sorted(row for rows in members.values() if len(rows) > 1 for row in rows)
@@ -83,17 +83,6 @@ def conversations(docs: Collection, *, where: Where | None = None) -> Conversati
             )
         )
     return found
-
-
-def _reading_order(messages: list[Message], threads: Threads) -> list[int]:
-    """First messages, then the others by time, each followed by what is attached to it."""
-    place = {row: (threads.firsts[row] != row, at) for at, row in enumerate(threads.order)}
-
-    def key(row: int) -> tuple[Any, ...]:
-        is_attached = bool(messages[row].attached_to) and threads.parents[row] >= 0
-        return place[threads.parents[row] if is_attached else row], is_attached
-
-    return sorted(threads.order, key=key)
 
 
 def _quoted(words: dict[int, Array], parents: dict[int, int]) -> set[int]:

@@ -26,7 +26,11 @@ def telling_terms(space: Space, inside: Array, outside: Array) -> list[str]:
 
 
 def readable_first(words: list[str]) -> list[str]:
-    """Numbers and single letters go last."""
+    """Numbers and single letters go last. A name of one word, which is two terms, comes once."""
+    distinct: dict[str, str] = {}
+    for word in words:
+        distinct[word.casefold()] = min(word, distinct.get(word.casefold(), word))
+    words = list(distinct.values())
     return sorted(words, key=lambda word: not any(map(str.isalpha, word)) or len(word.encode()) < 2)
 
 

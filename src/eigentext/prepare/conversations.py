@@ -132,3 +132,14 @@ class _Sets:
 
     def join(self, item: int | str, other: int | str) -> None:
         self._above[self.find(item)] = self.find(other)
+
+
+def reading_order(messages: list[Message], threads: Threads) -> list[int]:
+    """First messages, then the others by time, each followed by what is attached to it."""
+    place = {row: (threads.firsts[row] != row, at) for at, row in enumerate(threads.order)}
+
+    def key(row: int) -> tuple[Any, ...]:
+        is_attached = bool(messages[row].attached_to) and threads.parents[row] >= 0
+        return place[threads.parents[row] if is_attached else row], is_attached
+
+    return sorted(threads.order, key=key)

@@ -188,13 +188,16 @@ class Reader:
         """Where the best run of marks starts. A word counts once, and a match counts most."""
         best, best_start = 0.0, len(text) - len(text.lstrip())
         for first, opening in enumerate(marks):
-            worth = {
-                text[mark.start : mark.end].lower(): 3.0 if mark.exact else mark.score**2
+            inside = {
+                text[mark.start : mark.end].lower(): mark
                 for mark in marks[first : first + 30]
                 if mark.end - opening.start <= 3 * SNIPPET // 5
-            }
+            }.values()
+            # Near words, however many, are worth less than one match: a signature is full of them.
+            near = sum(mark.score**2 for mark in inside if not mark.exact)
+            worth = 3 * sum(mark.exact for mark in inside) + 2 * near / (1 + near)
             # An exact word should open the window, so that the page is that of the match.
-            if (total := sum(worth.values()) + 2 * opening.exact) > best:
+            if (total := worth + 2 * opening.exact) > best:
                 best, best_start = total, opening.start
         return best_start
 

@@ -17,6 +17,13 @@ from eigentext.search.explanation import Highlight
 _MARK = Markup('<mark class="{}">{}</mark>')
 _WRAPPED = re.compile(r"(?<=[^\n]{39}[^\n.:!?\d])\n(?=\w)|(?<=[^\n]{30})\n(?=[a-z])")
 _LONG_LINE = re.compile(r"[^\n]{120}")
+_LABELS = {
+    "id_field": "“Id column”",
+    "title_field": "“Title column”",
+    "text_field": "“Text column”",
+    "date_order": "“03/04/2020 means”",
+    "ocr": "“Text recognition”",
+}
 
 
 def url(path: str, /, **values: Any) -> str:
@@ -111,6 +118,11 @@ def by_attention(rows: list[dict[str, Any]]) -> list[dict[str, Any]]:
     return sorted(rows, key=lambda row: (not row.get("flags"), row.get("graded_by") == "teacher"))
 
 
+def as_labelled(message: str) -> str:
+    """A message about an upload, with its options called what the form calls them."""
+    return re.sub(r"“(\w+)”", lambda name: _LABELS.get(name[1], name[0]), message)
+
+
 def json(value: Any) -> str:
     """For a data attribute, which the template escapes like any text."""
     return orjson.dumps(to_plain(value)).decode()
@@ -118,5 +130,5 @@ def json(value: Any) -> str:
 
 FILTERS = (
     marked, parts, shown, reflowed, amount, percent, day, quoted, respelled, grouped,
-    by_attention, json,
+    by_attention, as_labelled, json,
 )  # fmt: skip

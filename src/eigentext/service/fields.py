@@ -13,6 +13,7 @@ _SAMPLE = 400
 _LONGEST_VALUE = 80
 _PEOPLE = re.compile("author|^from$|sender|people|person|owner|inventor|expert", re.IGNORECASE)
 _COMPANIES = re.compile("compan|^org|firm|supplier|vendor|assignee", re.IGNORECASE)
+_MAIL = re.compile("message.?id|in.?reply.?to|sender|from", re.IGNORECASE)
 _DATE = re.compile(r"\d{4}-\d\d-\d\d")
 
 
@@ -31,6 +32,9 @@ class Fields:
         """Those that could say whose a document is, the likeliest first."""
         names = [name for name in dict.fromkeys(self.groups + self.names) if name not in self.dates]
         return sorted(names, key=lambda name: not _PEOPLE.search(name))
+
+    def has_mail(self) -> bool:
+        return any(map(_MAIL.fullmatch, self.names))
 
     def companies(self) -> list[str]:
         return [name for name in self.names if _COMPANIES.search(name)]

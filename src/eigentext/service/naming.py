@@ -25,8 +25,11 @@ def entities(
     kind: Name | None = None,
     evidence: Quotes = 2,
 ) -> Page[NearEntity]:
-    """List the people, organisations and places nearest a topic, a name or stored documents."""
-    query = query_of(q, plain, like, unlike)
+    """List the people, organisations and places nearest a topic, a name or stored documents.
+
+    With none of those, the ones that most documents mention are listed.
+    """
+    query = query_of(q, plain, like, unlike) if q.strip() or like or unlike else None
     return whole(nearest_entities(desk.docs, query, n, kind=kind, evidence=evidence))
 
 

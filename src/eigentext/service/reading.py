@@ -1,6 +1,7 @@
 """Reading one document."""
 
 from dataclasses import dataclass
+from datetime import UTC, datetime, timedelta
 from typing import Annotated, Any
 
 from pydantic import Field
@@ -10,7 +11,9 @@ from eigentext.organize import summaries
 from eigentext.organize.duplicates import duplicates as find_duplicates
 from eigentext.organize.segments import TopicSegment, segments_of
 from eigentext.organize.summaries import Extract
+from eigentext.prepare.conversations import Message, reading_order
 from eigentext.search.explanation import Highlight
+from eigentext.search.mail import mailbox
 from eigentext.service.desk import Desk
 from eigentext.service.inputs import LONGEST_TEXT, Count, Offset, Some, Strings
 from eigentext.service.results import Heading, Page, headings, page_of, whole
@@ -20,6 +23,7 @@ from eigentext.store.catalogue import file_name
 
 PART = 30_000  # characters
 _SUMMARISED_HITS = 20
+_EPOCH = datetime.fromtimestamp(0, UTC)
 
 
 @dataclass(frozen=True)
@@ -52,6 +56,17 @@ class Duplicate:
     title: str
     kind: str
     resemblance: float
+
+
+@dataclass(frozen=True)
+class Mail:
+    """A message or, if `attached`, what came with the one before it. `date` is in UTC."""
+
+    id: str
+    title: str
+    sender: str
+    date: str | None
+    attached: bool
 
 
 @task("GET", "/document")
@@ -120,6 +135,23 @@ def duplicates(desk: Desk, *, id: str) -> Page[Duplicate]:
                 ]
             )
     return whole([])
+
+
+@task("GET", "/conversation")
+def conversation(desk: Desk, *, id: str, n: Count = 200, offset: Offset = 0) -> Page[Mail]:
+    """List the messages and attachments of a document's conversation, in order of time."""
+    with desk.docs.store.snapshot() as (catalogue, index):
+        (key,), box = catalogue.keys_of([id]), mailbox(catalogue, index)
+    first = box.first_keys.get(key)
+    order = reading_order(box.messages, box.threads) if first is not None else []
+    members = [box.messages[row] for row in order if box.first_keys[box.keys[row]] == first]
+    return page_of(list(map(_as_mail, members)), n, offset)
+
+
+def _as_mail(message: Message) -> Mail:
+    id, subject, sender = message.id, message.subject, ", ".join(sorted(message.senders))
+    date = None if message.time is None else _EPOCH + timedelta(seconds=message.time)
+    return Mail(id, subject, sender, date.isoformat() if date else None, bool(message.attached_to))
 
 
 @task("GET", "/documents")

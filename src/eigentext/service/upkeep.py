@@ -28,7 +28,8 @@ Learning = Annotated[dict[str, Any], Options(Settings, *_LEARNED)]
 Splitting = Annotated[dict[str, Any], Options(BuildOptions, "split")]
 Replacing = Annotated[dict[str, Any], Options(UpdateOptions, "replace")]
 Columns = Annotated[
-    dict[str, Any], Options(ReadOptions, "id_field", "title_field", "text_field", "date_order")
+    dict[str, Any],
+    Options(ReadOptions, "id_field", "title_field", "text_field", "date_order", "ocr"),
 ]
 
 

@@ -22,7 +22,9 @@ export default function (text) {
     box.style.top = `${scrollY + (fitsBelow ? place.bottom + 6 : place.top - box.offsetHeight - 6)}px`;
   });
   box.addEventListener("beforetoggle", () => CSS.highlights?.delete("word"));
-  text.querySelector(".best")?.scrollIntoView({ block: "nearest" });
+  const best = text.querySelector(".best");
+  // A passage that starts on the first screen is left there, with the title above it.
+  if (best?.getBoundingClientRect().top > 0.7 * innerHeight) best.scrollIntoView({ block: "nearest" });
   text.dataset.ready = "";
 }
 

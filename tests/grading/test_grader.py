@@ -141,7 +141,15 @@ def test_a_seam_shows_where_two_texts_share_no_words(space):
     assert empty == 0
 
 
-def test_padding_with_a_classmates_essay_is_no_high_mark(grader, essays, graded):
-    (grade,) = grader.grade([f"{essays[20]['text']} {essays[21]['text']} {graded[0][-1]}"])
-    assert "copied" in grade.flags
-    assert grade.score <= np.median(graded[1])
+def test_taking_in_a_whole_essay_is_flagged_but_sharing_a_quotation_is_not(space):
+    rng = np.random.default_rng(0)
+
+    def essay(size):
+        return " ".join(f"the w{number}x" for number in rng.integers(60, size=size))
+
+    quotation = essay(30)
+    texts = [f"{quotation} {essay(60)}", *(essay(60 + n) for n in range(19))]
+    grader = et.Grader(space).fit(texts, [1 + n // 5 for n in range(20)])
+    padded, quoting = grader.grade([f"{essay(90)} {texts[1]}", f"{essay(50)} {quotation}"])
+    assert (padded.flags, quoting.flags) == (["copied"], [])
+    assert padded.score == 2 < padded.unflagged

@@ -28,6 +28,8 @@ _MOSTLY = 0.7  # an essay that strays for longer is off the topic, not padded
 _SHORTEST_PADDING = 60
 _TERMS_OF_DOUBT = 10  # a short essay is taken to have this many more, of the usual kind
 _STOCK = 3  # graded essays; wording that so many share is a quotation or a set phrase
+_WHOLE = 0.6  # of another text; essays that quote the same source share less of each other
+_LEAST_SWALLOWED = 0.2
 _FLOORS = {
     "repeated": 0.35,
     "listed": 0.25,
@@ -36,7 +38,6 @@ _FLOORS = {
     "off-topic": 0.4,
     "coreless": 0.8,
     "copied": 0.5,
-    "partly copied": 0.3,
     "aside": 0.35,
     "joined": 5.5,  # not a share: see `seams`
 }
@@ -76,7 +77,6 @@ class Screen:
         self._deepest_stray = _far_out(self._strays(graded, by_word)[0])
         shares = self._shares(graded, by_word, order)
         shares["copied"] = self._copied(graded, np.zeros(len(graded), bool), 1)[0]
-        shares["partly copied"] = shares["copied"]
         self._limits = {name: max(_FLOORS[name], _far_out(shares[name])) for name in shares}
         # These are shortfalls from the median, which cannot pass 1 however wide the spread.
         for name in ("off-topic", "aside", "coreless", "jumbled"):
@@ -112,11 +112,12 @@ class Screen:
                 flags[row].append(Flag("padded", "it is over twice as long as any graded essay"))
         # An essay is not blamed for another that took it and padded it.
         is_sound = np.array([not found and not are_graded for found in flags], bool)
-        copied, originals = self._copied(essays, is_sound, own)
+        copied, swallowed, originals = self._copied(essays, is_sound, own)
         names = [*self._names, *ids]
-        for row in np.flatnonzero(copied > self._limits["partly copied"]):
+        is_copy = copied > self._limits["copied"]
+        for row in np.flatnonzero(is_copy | (swallowed > _LEAST_SWALLOWED)):
             detail = f"{copied[row]:.0%} of it is word for word as in {names[originals[row]]}"
-            flags[row].append(Flag("copied", detail, copied[row] <= self._limits["copied"]))
+            flags[row].append(Flag("copied", detail, not is_copy[row]))
         return flags
 
     def _shares(self, essays: Prose, topical: Array, order: Array) -> dict[str, Array]:
@@ -171,8 +172,11 @@ class Screen:
         backward = np.bincount(back_rows, self._pairs[reversed_pairs] > has_itself, len(essays))
         return np.asarray((forward - backward) / np.bincount(rows, None, len(essays)).clip(1))
 
-    def _copied(self, essays: Prose, can_lend: Array, own: int) -> tuple[Array, Array]:
-        """The share of each essay that is in another text, and the text that has the most."""
+    def _copied(self, essays: Prose, can_lend: Array, own: int) -> tuple[Array, Array, Array]:
+        """The share of each essay that is in other texts, and in those that it has taken whole.
+
+        The third array is the text that has the most.
+        """
         rows, runs = essays.distinct_runs(_RUN)
         sizes = np.bincount(rows, minlength=len(essays))
         numbers = rows if own else rows + len(self._names)
@@ -188,7 +192,10 @@ class Screen:
         order = np.argsort(counts, kind="stable")
         originals[rows[order]] = lender[order]
         shares = np.bincount(rows, counts, len(essays)) / sizes.clip(1)
-        return shares * (essays.sizes >= _SHORTEST_COPY), originals
+        lent_sizes = np.bincount(lenders)[lender]
+        is_whole = (counts > _WHOLE * lent_sizes) & (lent_sizes >= _SHORTEST_PADDING)
+        swallowed = np.bincount(rows, counts * is_whole, len(essays)) / sizes.clip(1)
+        return shares * (essays.sizes >= _SHORTEST_COPY), swallowed, originals
 
 
 def _first_other(hashes: Array, owners: Array, wanted: Array, askers: Array) -> Array:

@@ -60,3 +60,7 @@ def test_the_next_reading_is_neither_too_close_nor_too_far(space, build):
         assert found[0].id == "between"
         zones = {one.id: one.zone for one in found}
         assert zones == {"between": "in reach", "same": "too close", "far": "too far"}
+
+
+def test_an_empty_essay_is_said_to_be_so(space):
+    assert et.trace_sources(space, [""], ["A car has an engine."])[0].reason == "It has no text."

@@ -129,7 +129,8 @@ def _summed_up(id: str, found: list[SourcedSentence], names: list[str]) -> Sourc
     reason = sentence(
         f"copied without citation: sentence {some_of(list(map(str, uncited)), 10)}" * bool(uncited),
         f"cited but not in quotation marks: sentence {some_of(unmarked, 10)}" * bool(unmarked),
-        f"draws on {some_of(drawn)}" if drawn else "draws on no source",
+        f"draws on {some_of(drawn)}" if drawn else "draws on no source" * bool(found),
+        "it has no text" * (not found),
         f"does not use {some_of(unused)}" if drawn and unused else "",
     )
     return Sourcing(id, 1 - len(uncited) / max(len(found), 1), list(uses), uncited, found, reason)

@@ -120,19 +120,19 @@ def test_a_confirmed_variant_is_found_by_the_other_name(api):
 
 
 def test_hits_outside_the_maps_sample_are_placed_among_their_like(api):
-    job = finished(api, api.post("/api/map", json={"points": 30}))
+    job = finished(api, api.post("/api/map", json={"n": 30}))
     places = {(p["x"], p["y"]): p["id"] for p in job["result"]["points"]}
     hits = get(api, "map/hits", job=job["id"], q="wheat tractor", n=15)["items"]
     assert set(ids(hits)) - set(places.values())
     assert all(places[hit["x"], hit["y"]].startswith(("farming", "long")) for hit in hits)
-    assert api.post("/api/map", json={"points": 30}).json()["id"] == job["id"]
+    assert api.post("/api/map", json={"n": 30}).json()["id"] == job["id"]
     result_of(api, api.post("/api/collection/rebuild", json={"dims": 5}))
     assert "rebuilt" in api.get("/api/map/hits", params={"job": job["id"], "q": "ship"}).text
-    assert api.post("/api/map", json={"points": 30}).json()["id"] != job["id"]
+    assert api.post("/api/map", json={"n": 30}).json()["id"] != job["id"]
 
 
 def test_a_review_is_exported_with_who_decided(api, token_of):
-    post(api, "reviews", name="ships", query="tanker cargo")
+    post(api, "reviews", name="ships", q="tanker cargo")
     (first,) = ids(get(api, "review/next", name="ships")["items"])
     decision = {"name": "ships", "id": first, "decision": "relevant", "note": "key"}
     api.post("/api/review/decisions", json=decision, headers=token_of("clerk", "editor"))

@@ -71,7 +71,7 @@ class Region:
 
 
 @dataclass(frozen=True)
-class Atlas:
+class DrawnMap:
     """All or a sample of `total` documents, at coordinates from 0 to 1."""
 
     points: list[Point]
@@ -112,26 +112,30 @@ def clusters(desk: Desk, *, n_clusters: Clusters = None, options: Clustering) ->
 
 @task("POST", "/clusters/field", "Saving the clusters", role="editor", slow=True)
 def save_clusters(
-    desk: Desk, *, name: Name = "cluster", n_clusters: Clusters = None, options: Clustering
+    desk: Desk, *, save: Name = "cluster", n_clusters: Clusters = None, options: Clustering
 ) -> Changed:
-    """Save each document's cluster as a field, which searches can then filter on."""
+    """Save each document's cluster as a field, which searches can then filter on.
+
+    Args:
+        save: The new field's name. An earlier result of that name is replaced.
+    """
     found = cluster(desk.docs, n_clusters, **options)
-    save_fields(desk.docs, found.fields(name))
+    save_fields(desk.docs, found.fields(save))
     return Changed(len(found.labels))
 
 
-@task("POST", "/map", "Drawing the map", slow=True, shared=True, rows=lambda atlas: atlas.points)
-def atlas(desk: Desk, *, points: Annotated[int, Field(ge=1, le=20_000)] = 5000) -> Atlas:
+@task("POST", "/map", "Drawing the map", slow=True, shared=True, rows=lambda drawn: drawn.points)
+def draw_map(desk: Desk, *, n: Annotated[int, Field(ge=1, le=20_000)] = 5000) -> DrawnMap:
     """Lay the documents out on a map, each near those most like it.
 
     Args:
-        points: The most documents to draw. A larger collection is sampled.
+        n: The most documents to draw. A larger collection is sampled.
     """
     space = desk.docs.store.manifest().space
-    drawn, found = document_map(desk.docs, points), cluster(desk.docs)
+    drawn, found = document_map(desk.docs, n), cluster(desk.docs)
     places = dict(zip(drawn.ids, _rounded(np.column_stack([drawn.x, drawn.y])), strict=True))
     named = titles(desk.docs, places)
-    return Atlas(
+    return DrawnMap(
         [
             Point(id, named.get(id, "")[:200], x, y, found.labels.get(id, -1))
             for id, (x, y) in places.items()
@@ -153,7 +157,7 @@ def map_hits(
         job: The id of the job that drew the map.
     """
     drawn = desk.result_of(job)
-    if not isinstance(drawn, Atlas):
+    if not isinstance(drawn, DrawnMap):
         raise InputError("That job has not drawn a map.")
     if drawn._space != desk.docs.store.manifest().space:
         raise InputError("The collection has been rebuilt since. Draw the map again.")

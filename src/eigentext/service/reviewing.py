@@ -73,16 +73,14 @@ def reviews(desk: Desk) -> Page[review.ReviewStatus]:
 
 
 @task("POST", "/reviews", role="editor")
-def start_review(
-    desk: Desk, *, name: Name, query: str = "", where: Few = ()
-) -> review.ReviewStatus:
+def start_review(desk: Desk, *, name: Name, q: str = "", where: Few = ()) -> review.ReviewStatus:
     """Start a review, which finds all the relevant documents while you read few.
 
     Args:
         name: Its decisions are also a field of this name.
-        query: A description of what is sought.
+        q: A description of what is sought.
     """
-    return review.Review.start(desk.docs, name, query, where=where).status()
+    return review.Review.start(desk.docs, name, q, where=where).status()
 
 
 @task("GET", "/review")
@@ -197,7 +195,7 @@ def categorize(
     *,
     field: Name = annotating.TAG_FIELD,
     examples: Upload | None = None,
-    save_as: Name = "category",
+    save: Name = "category",
     options: Categorizing,
 ) -> Sorted:
     """Label every document from examples, and save the labels as a field.
@@ -205,12 +203,12 @@ def categorize(
     Args:
         field: The field whose values are the examples' labels.
         examples: In place of a field, a table with a column label and a column id or text.
-        save_as: The new field's name. An earlier result of that name is replaced.
+        save: The new field's name. An earlier result of that name is replaced.
     """
     # The library would take a field's name for a path, if there were such a file.
     source: Path | dict[str, Any] = examples.path if examples else desk.docs.field(field)
     found = categories.categorize(desk.docs, source, **options)
-    save_fields(desk.docs, found.fields(save_as))
+    save_fields(desk.docs, found.fields(save))
     counts = found.counts()
     unlabelled = counts.pop(None, 0)
-    return Sorted(save_as, {str(k): n for k, n in counts.items()}, unlabelled, found.documents)
+    return Sorted(save, {str(k): n for k, n in counts.items()}, unlabelled, found.documents)

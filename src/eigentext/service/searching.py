@@ -140,18 +140,18 @@ def export_hits(
     plain: bool = False,
     like: Strings = (),
     unlike: Strings = (),
-    rows: Annotated[int, Field(ge=1, le=MOST_ROWS)] | None = None,
+    n: Annotated[int, Field(ge=1, le=MOST_ROWS)] | None = None,
     options: Ranking,
 ) -> Download:
     """Download the hits of a search, with their fields, as CSV.
 
     Args:
-        rows: How many. The default is every match in keyword mode, and otherwise the best 1,000.
+        n: How many. The default is every match in keyword mode, and otherwise the best 1,000.
     """
     docs, is_strict = desk.docs, options.get("mode") == "keyword"
-    n = rows or (MOST_ROWS if is_strict else MOST_RESULTS)
-    hits = docs.search(query_of(q, plain, like, unlike), n, **options)
-    if not rows and len(hits) == MOST_ROWS < (hits.total or 0):
+    most = n or (MOST_ROWS if is_strict else MOST_RESULTS)
+    hits = docs.search(query_of(q, plain, like, unlike), most, **options)
+    if not n and len(hits) == MOST_ROWS < (hits.total or 0):
         raise InputError(f"{hits.total:,} documents match, and an export holds {MOST_ROWS:,}.")
     records = []
     for hit in hits:

@@ -19,12 +19,12 @@ export default async function (root) {
 }
 
 class Chart {
-  constructor(root, atlas, hits) {
-    Object.assign(this, { root, atlas, hits, canvas: root.querySelector("canvas"), tip: root.querySelector(".tip") });
+  constructor(root, drawn, hits) {
+    Object.assign(this, { root, drawn, hits, canvas: root.querySelector("canvas"), tip: root.querySelector(".tip") });
     for (const axis of "xy") {
-      const places = atlas.points.map((point) => point[axis]);
+      const places = drawn.points.map((point) => point[axis]);
       const [low, high] = [Math.min(...places), Math.max(...places)];
-      for (const item of [...atlas.points, ...atlas.regions, ...hits]) item[axis] = high > low ? (item[axis] - low) / (high - low) : 0.5;
+      for (const item of [...drawn.points, ...drawn.regions, ...hits]) item[axis] = high > low ? (item[axis] - low) / (high - low) : 0.5;
     }
     const [zoom, x, y] = location.hash.slice(1).split("/").map(Number);
     this.view = zoom >= 1 && Number.isFinite(x + y) ? { zoom, x, y } : { zoom: 1, x: 0.5, y: 0.5 };
@@ -64,7 +64,7 @@ class Chart {
   /** Name the document nearest a place, if one is within reach. Hits win over the rest. */
   point(left, top) {
     let [nearest, least] = [null, REACH];
-    for (const points of [this.hits, this.atlas.points]) {
+    for (const points of [this.hits, this.drawn.points]) {
       for (const point of nearest ? [] : points) {
         const [x, y] = this.pixels(point);
         if (Math.hypot(x - left, y - top) < least) [nearest, least] = [point, Math.hypot(x - left, y - top)];
@@ -81,14 +81,14 @@ class Chart {
   }
 
   paint() {
-    const { canvas, atlas, hits, view } = this;
+    const { canvas, drawn, hits, view } = this;
     [this.frame, this.width, this.height] = [null, canvas.clientWidth, canvas.clientHeight];
     [canvas.width, canvas.height] = [this.width * devicePixelRatio, this.height * devicePixelRatio];
     const pen = canvas.getContext("2d");
     pen.scale(devicePixelRatio, devicePixelRatio);
     const [ink, card, grey, lit] = ["ink", "card", "edge", "lit"].map((name) => this.colour(name));
     const hues = Array.from({ length: 12 }, (_, hue) => this.colour(`hue-${hue}`));
-    const room = Math.sqrt((this.width * this.height) / atlas.points.length);
+    const room = Math.sqrt((this.width * this.height) / drawn.points.length);
     const radius = clamp((room / 5) * Math.sqrt(view.zoom), 1.3, 6);
     const dot = (point, size) => {
       pen.beginPath();
@@ -96,7 +96,7 @@ class Chart {
       pen.fill();
     };
     pen.globalAlpha = hits.length ? 0.22 : 0.72;
-    for (const point of atlas.points) {
+    for (const point of drawn.points) {
       pen.fillStyle = point.cluster < 0 ? grey : hues[point.cluster % hues.length];
       dot(point, radius);
     }
@@ -110,15 +110,15 @@ class Chart {
 
   /** The largest regions are named first, and a name that would cover another is left out. */
   label(pen, ink, card) {
-    const { atlas, view } = this;
+    const { drawn, view } = this;
     const isTop = ({ path }) => !path.includes(".");
-    const isWhole = ({ path }) => !atlas.regions.some((other) => other.path.startsWith(`${path}.`));
+    const isWhole = ({ path }) => !drawn.regions.some((other) => other.path.startsWith(`${path}.`));
     const area = this.width * this.height * view.zoom ** 2;
-    const isCrowded = atlas.regions.filter(isWhole).length * ROOM_FOR_A_NAME > area;
-    const regions = atlas.regions.filter(isCrowded ? isTop : isWhole).sort((a, b) => b.points - a.points);
-    const showsTitles = atlas.points.length * ROOM_FOR_A_TITLE < area;
+    const isCrowded = drawn.regions.filter(isWhole).length * ROOM_FOR_A_NAME > area;
+    const regions = drawn.regions.filter(isCrowded ? isTop : isWhole).sort((a, b) => b.points - a.points);
+    const showsTitles = drawn.points.length * ROOM_FOR_A_TITLE < area;
     const taken = [];
-    for (const item of [...regions, ...(showsTitles ? [...this.hits, ...atlas.points] : [])]) {
+    for (const item of [...regions, ...(showsTitles ? [...this.hits, ...drawn.points] : [])]) {
       let [x, y] = this.pixels(item);
       if (x < 0 || y < 0 || x > this.width || y > this.height) continue;
       const text = item.name ?? (item.title.length > 36 ? `${item.title.slice(0, 35)}…` : item.title);

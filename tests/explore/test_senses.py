@@ -76,3 +76,18 @@ def test_the_command_lists_occurrences(notes, cli):
     uses = cli("senses", "bank", "--occurrences", "-c", notes.path, "--json").records
     assert {use["id"] for use in uses if use["sense"] == 2} == RIVER
     assert all(0.5 < use["confidence"] <= 1 for use in uses)
+
+
+def test_a_collection_given_for_a_space_or_the_reverse_is_named_as_the_mistake(notes):
+    contexts = ["a bank loan", "the river bank"]
+    for call in (
+        lambda: et.split_senses(notes, "bank", contexts),
+        lambda: et.segment(notes, contexts),
+    ):
+        with pytest.raises(AttributeError, match=r"docs\.space"):
+            call()
+    for call in (lambda: et.duplicates(notes.space), lambda: et.name_variants(notes.space, "Ada")):
+        with pytest.raises(AttributeError, match="needs a Collection"):
+            call()
+    with pytest.raises(AttributeError, match="no attribute 'serch'"):
+        notes.serch("bank")

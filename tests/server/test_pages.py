@@ -283,6 +283,12 @@ def test_a_review_from_the_keyboard(page):
     expect(page.locator(".figures dd")).to_have_text(["1", "1", "63"])
 
 
+def test_categorising_before_tagging_says_what_to_do_first(page):
+    page.goto("/review/categories")
+    press(page, "Categorise")
+    shows(page, "Tag a few of each category first", "[role=alert]")
+
+
 def test_categories_from_the_keyboard(page, api):
     api.post("/api/tags", json={"id": ["harbour-1", "harbour-2"], "tag": "sea"})
     page.goto("/review/categories?q=wheat")

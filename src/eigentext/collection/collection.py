@@ -250,6 +250,13 @@ class Collection:
     def __repr__(self) -> str:
         return f"<Collection {self.path}>"
 
+    if not TYPE_CHECKING:
+
+        def __getattr__(self, name: str) -> Any:
+            if name == "model" or (hasattr(Space, name) and not name.startswith("_")):
+                raise AttributeError("This needs a Space. Use the collection's: docs.space.")
+            return object.__getattribute__(self, name)
+
 
 @contextmanager
 def _working_in(folder: Folder, threads: int | None, options: dict[str, Any]) -> Iterator[None]:

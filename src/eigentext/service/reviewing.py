@@ -205,6 +205,10 @@ def categorize(
         examples: In place of a field, a table with a column label and a column id or text.
         save: The new field's name. An earlier result of that name is replaced.
     """
+    if not examples and field == annotating.TAG_FIELD:
+        with desk.docs.store.reading() as catalogue:
+            if field not in catalogue.field_names():
+                raise InputError("No document is tagged yet. Tag a few of each category first.")
     # The library would take a field's name for a path, if there were such a file.
     source: Path | dict[str, Any] = examples.path if examples else desk.docs.field(field)
     found = categories.categorize(desk.docs, source, **options)

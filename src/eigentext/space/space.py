@@ -175,6 +175,13 @@ class Space:
     def __repr__(self) -> str:
         return f"<Space: {len(self.model.terms):,} terms, {self.dims} dimensions>"
 
+    if not TYPE_CHECKING:
+
+        def __getattr__(self, name: str) -> Any:
+            if name in ("store", "space", "search", "saved"):  # what features ask a collection for
+                raise AttributeError("This needs a Collection. A Space holds no documents.")
+            return object.__getattribute__(self, name)
+
     def encode(
         self, texts: Iterable[Text], *, language: str | None = None, threads: int | None = None
     ) -> Vectors:

@@ -75,7 +75,7 @@ def assign(
         check_output(output, *inputs)
     if report and any(path.resolve().parent == report.resolve() for path in inputs if path):
         raise InputError(f"{report} holds tables to read. Write the report to another folder.")
-    outside = Common(collection=space).open().space if space and space.is_dir() else space
+    outside = common.space(space) if space else None
     plan = assign_reviewers(papers, reviewers, space=outside, threads=threads, **given)
     if report:
         plan.save_report(report)

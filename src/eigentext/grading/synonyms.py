@@ -15,6 +15,8 @@ from eigentext.space.space import Space
 
 @dataclass(frozen=True, slots=True)
 class SynonymItem:
+    """A question of a synonym test. `answer` is the right choice, if that is known."""
+
     word: str
     choices: Sequence[str]
     answer: str = ""

@@ -1,4 +1,4 @@
-"""Helpers for templates. Whatever comes from a document or a user leaves here escaped."""
+"""Filters for templates. Whatever comes from a document or a user leaves here escaped."""
 
 import re
 from collections.abc import Iterable, Iterator, Sequence

@@ -1,4 +1,4 @@
-"""A collection as a whole: its map, its clusters, and its topics over time."""
+"""A collection as a whole: its map, its clusters, and its concepts over time."""
 
 from dataclasses import dataclass, field
 from typing import Annotated, Any
@@ -91,7 +91,7 @@ class PlacedHit:
 
 
 @dataclass(frozen=True)
-class Topics:
+class Timelines:
     """`periods` says how many documents each period has."""
 
     concepts: list[dimensions.Concept]
@@ -169,11 +169,11 @@ def map_hits(
     return whole([PlacedHit(h.id, named.get(h.id, ""), h.score, *places[h.id]) for h in hits])
 
 
-@task("POST", "/topics", "Finding topics", slow=True, shared=True, rows=Topics.rows)
-def topics(desk: Desk, *, n: Some | None = None, options: Timing) -> Topics:
-    """Find the main topics, and follow each over time."""
+@task("POST", "/concepts", "Finding concepts", slow=True, shared=True, rows=Timelines.rows)
+def concepts(desk: Desk, *, n: Some | None = None, options: Timing) -> Timelines:
+    """Find the main concepts, and follow each over time."""
     found = dimensions.concepts(desk.docs, n, **options)
-    return Topics(found.concepts, found.periods, list(found.timeline_rows()))
+    return Timelines(found.concepts, found.periods, list(found.timeline_rows()))
 
 
 def _rounded(places: Any) -> list[list[float]]:

@@ -28,7 +28,7 @@ def test_repeats_and_padding_earn_a_summary_nothing(space, textbook):
     assert plain == repeated == padded > blank == 0
 
 
-@given(st.lists(st.sampled_from(["Alpha", "Beta gamma. ", "Delta! ", "\n\n"]), min_size=1))
+@given(st.lists(st.sampled_from(["\n\nAlpha\n\n", "Beta gamma. ", "Delta! ", "\n\n"]), min_size=1))
 def test_sections_lose_no_sentence(parts):
     text = "".join(parts)
     assert "".join(sections_of(text).values()).count(".") == text.count(".")

@@ -1,8 +1,9 @@
 """Loops that numba compiles when, and only when, the input is large enough to repay loading it."""
 
+import gc
 import threading
-from collections.abc import Callable
-from contextlib import ExitStack
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
 from functools import cache
 from typing import Any, Generic, ParamSpec, TypeVar
 
@@ -11,8 +12,9 @@ from eigentext import progress
 P = ParamSpec("P")
 R = TypeVar("R")
 
-# Loading numba takes about as long as the interpreter needs for this many loop steps.
-_STEPS_WORTH_COMPILING = 300_000
+# How many loop steps the interpreter makes in the time that loading takes.
+_STEPS_TO_LOAD_NUMBA = 300_000
+_STEPS_TO_LOAD_KERNEL = 30_000
 _loading = threading.Lock()
 
 
@@ -25,19 +27,34 @@ class Kernel(Generic[P, R]):
         self._steps_interpreted = 0
 
     def __call__(self, *args: P.args, **kwargs: P.kwargs) -> R:
-        if self._compiled is None:
+        if self._compiled is not None:
+            return self._compiled(*args, **kwargs)
+        with _without_collecting():
             with _loading:
                 self._compiled = self._compiled or _compiler()(self.plain)
-        return self._compiled(*args, **kwargs)
+            return self._compiled(*args, **kwargs)
 
     def worth_compiling(self, steps: int) -> bool:
         """Whether to run a job of this size compiled. Many small jobs add up to a large one."""
         self._steps_interpreted += steps
-        return self._compiled is not None or self._steps_interpreted > _STEPS_WORTH_COMPILING
+        cost = _STEPS_TO_LOAD_KERNEL if _compiler.cache_info().currsize else _STEPS_TO_LOAD_NUMBA
+        return self._compiled is not None or self._steps_interpreted > cost
 
     def sized(self, steps: int) -> Callable[P, R]:
         """The quicker form for a job of this size. Both forms must give identical results."""
         return self if self.worth_compiling(steps) else self.plain
+
+
+@contextmanager
+def _without_collecting() -> Iterator[None]:
+    """Loading numba makes many lasting objects, and searching them for cycles adds a quarter."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
 
 
 @cache

@@ -44,7 +44,9 @@ def gensim():
 
     def fit_transform(texts):
         matrix = weigh.fit_transform(texts)
-        return matrix @ LsiModel(matrix.T.tocsc(), num_topics=DIMS, dtype=np.float32).projection.u
+        words = dict(enumerate(weigh.get_feature_names_out()))
+        model = LsiModel(matrix.T.tocsc(), DIMS, words, dtype=np.float32)
+        return matrix @ model.projection.u
 
     return fit_transform
 

@@ -9,10 +9,10 @@ from eigentext.core.arrays import Array
 from eigentext.core.kernel import Kernel
 from eigentext.search.clues import Clue
 from eigentext.search.constants import Constants
+from eigentext.search.scan import FEWEST_TO_COMPILE
 from eigentext.store.index import Index
 
 MOST_TERMS = 100  # of a long query; the rest weigh little and have the longest postings
-_FEWEST_TO_COMPILE = 150_000  # passages
 
 
 def bm25(index: Index, clues: Sequence[Clue], constants: Constants) -> Array:
@@ -26,7 +26,7 @@ def bm25(index: Index, clues: Sequence[Clue], constants: Constants) -> Array:
     scores = np.zeros(len(index), np.float32)
     discounts, total = _length_discounts(index, constants), sum(clue.weight for clue in found)
     # One search alone would not repay loading the compiler.
-    is_repeated = len(index) >= _FEWEST_TO_COMPILE and "bm25" in index.memo
+    is_repeated = len(index) >= FEWEST_TO_COMPILE and "bm25" in index.memo
     index.memo["bm25"] = True
     add = _add_in_one_pass if is_repeated else _add_gains
     for clue in found:

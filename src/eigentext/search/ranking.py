@@ -100,7 +100,9 @@ class Ranking:
             np.maximum(rough, 0, out=rough)
             rough *= self._balance
             rough += self._keyword
-        if self._allowed is not None:
+        if self._allowed is self._index.live:
+            rough[self._index.dead_rows] = -np.inf
+        elif self._allowed is not None:
             rough[~self._allowed] = -np.inf
         rough[self._examples] = -np.inf
         return rough

@@ -1,6 +1,6 @@
 """The first pass of a search: the cosine of every passage with some directions.
 
-The pass is bound by memory, so a process that searches more than once keeps large segments in one
+The pass is bound by memory, so a process that searches more than once keeps a large index in one
 byte a number. The ranking then works out the exact cosines of the passages that come out on top.
 The largest segments have an approximate index, which can take the place of the pass.
 """
@@ -19,7 +19,8 @@ from eigentext.linalg.topk import top_k
 from eigentext.store.index import Index
 from eigentext.store.segment import Segment
 
-_FEWEST_TO_COMPRESS = 20_000
+FEWEST_TO_COMPILE = 20_000  # passages
+_FEWEST_TO_SHARE = 10_000  # between two threads
 _QUERY_LEVELS = 8191  # 8191 x 127 x 2,000 dimensions still fits 32 bits
 _MOST_DIMS = 2000
 _STEP = 32  # rows are padded to this, so that the vectorised loop has no remainder
@@ -34,7 +35,7 @@ def rough_cosines(index: Index, directions: Vectors) -> Array:
     """A row for each direction, with a column for each passage. Each is right to about 0.002."""
     cosines = np.empty((len(directions), len(index)), np.float32)
     for segment, first in zip(index.segments, index.first_rows, strict=False):
-        _fill(segment, directions, cosines[:, first : first + len(segment)])
+        _fill(index, segment, directions, cosines[:, first : first + len(segment)])
     return cosines
 
 
@@ -65,7 +66,7 @@ def nearest(
             rows, cosines = segment.approximate.nearest(direction, count, mask)
         else:
             cosines = np.empty(len(segment), np.float32)
-            _fill(segment, direction[None], cosines[None])
+            _fill(index, segment, direction[None], cosines[None])
             rows = top_k(cosines if mask is None else np.where(mask, cosines, -2), count, above=-2)
             cosines = cosines[rows]
         found.append((rows + first, cosines))
@@ -74,21 +75,21 @@ def nearest(
     return rows[best], cosines[best]
 
 
-def _fill(segment: Segment, directions: Vectors, out: Array) -> None:
+def _fill(index: Index, segment: Segment, directions: Vectors, out: Array) -> None:
     dims, vectors = directions.shape[1], segment.vectors
     is_whole = dims == vectors.shape[1]
     if means().on_gpu:
         vectors = resident(segment, lambda gpu: gpu.asarray(segment.vectors))
-    elif len(directions) == 1 and is_whole and (codes := _codes_of(segment)):
+    elif len(directions) == 1 and is_whole and (codes := _codes_of(index, segment)):
         _scan(directions[0], *codes, out[0])
         return
     dot_products(directions, vectors[:, :dims], out)
     out *= segment.inverse_norms if is_whole else reciprocal(row_norms(segment.vectors[:, :dims]))
 
 
-def _codes_of(segment: Segment) -> tuple[Array, Array] | None:
+def _codes_of(index: Index, segment: Segment) -> tuple[Array, Array] | None:
     dims = segment.vectors.shape[1]
-    if len(segment) < _FEWEST_TO_COMPRESS or dims > _MOST_DIMS or segment.approximate:
+    if len(index) < FEWEST_TO_COMPILE or dims > _MOST_DIMS or segment.approximate:
         return None
     if segment not in _compressed:
         _compressed[segment] = None  # one search alone would not repay the work
@@ -103,7 +104,10 @@ def _codes_of(segment: Segment) -> tuple[Array, Array] | None:
 def _scan(direction: Vectors, codes: Array, scales: Array, out: Array) -> None:
     query = np.zeros(codes.shape[1], np.int16)
     query[: len(direction)] = np.rint(direction * _QUERY_LEVELS)
-    in_halves(lambda rows: _scan_vectors(codes[rows], scales[rows], query, out[rows]), len(out))
+    if len(out) < _FEWEST_TO_SHARE:
+        _scan_vectors(codes, scales, query, out)
+    else:
+        in_halves(lambda rows: _scan_vectors(codes[rows], scales[rows], query, out[rows]), len(out))
 
 
 @Kernel

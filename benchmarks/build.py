@@ -93,10 +93,11 @@ def energy(path):
     texts = read_texts(path)
     space = et.Space.train(texts, dims=DIMS)
     weighted = space.weigh(count_terms(texts, space.settings)).matrix
-    matrix = scipy.sparse.vstack(
+    blocks = [
         scipy.sparse.csr_array(shard[::-1], shape=(shard.height, weighted.width), dtype=float)
         for shard in weighted.shards
-    )
+    ]
+    matrix = scipy.sparse.vstack(blocks)
     exact = svds(matrix, DIMS, return_singular_vectors=False, random_state=0)
     basis = np.linalg.qr(space.term_vectors.astype(float))[0]
     share = np.square(matrix @ basis).sum() / np.square(exact).sum()

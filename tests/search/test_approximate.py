@@ -109,7 +109,7 @@ def test_compiled_keyword_scores_are_the_same(docs, monkeypatch):
     docs.add([{**RECORDS[3], "id": "again"}])
     docs.remove("63")
     plain = scores()
-    monkeypatch.setattr(bm25, "_FEWEST_TO_COMPILE", 0)
+    monkeypatch.setattr(bm25, "FEWEST_TO_COMPILE", 0)
     monkeypatch.delattr(bm25, "_add_gains")
     assert scores() == plain
 

@@ -96,7 +96,7 @@ def test_batches_and_the_compressed_pass_give_the_same_hits(build, mode, monkeyp
     ]
     plain = [ids(docs.search(query, mode=mode)) for query in queries]
     assert list(map(ids, docs.search_many(queries, mode=mode))) == plain
-    monkeypatch.setattr(scan, "_FEWEST_TO_COMPRESS", 1)
+    monkeypatch.setattr(scan, "FEWEST_TO_COMPILE", 1)
     assert [ids(docs.search(query, mode=mode)) for query in queries] == plain
 
 

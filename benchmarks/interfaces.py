@@ -71,7 +71,7 @@ FEATURES = {
         None,
     ),
     "cluster": (et.cluster, ["cluster"], "POST clusters", {}),
-    "concepts": (et.concepts, ["concepts"], "POST topics", {}),
+    "concepts": (et.concepts, ["concepts"], "POST concepts", {}),
     "duplicates": (et.duplicates, ["duplicates"], None, None),
     "boilerplate": (et.boilerplate, ["boilerplate"], None, None),
     "info": (lambda d: d.info(), ["info"], "GET collection", {}),

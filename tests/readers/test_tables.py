@@ -28,7 +28,7 @@ def table(tmp_path):
         ("t.csv", "Marks, spring term\n\n Id , Score \n001, 3.5\n\n002, 4\n"),
         ("t.csv", "Marks,\nExported:,2020-01-01\nid,score\n001,3.5\n002,4\n"),
         ("t.txt", "id\tscore\r001\t3.5\r002\t4\r".encode("utf-16")),
-        ("t.tsv.gz", gzip.compress(b"001\t3.5\n002\t4\n")),
+        ("t.tsv.gz", gzip.compress(b"001\t3.5\n002\t4\n", mtime=0)),
         ("t.jsonl", '{"id": "001", "score": 3.5}\n\n{"id": "002", "score": "4"}'),
         ("t.json", '{"rows": [{"id": "001", "score": 3.5}, {"id": "002", "score": 4}]}'),
         ("t.json", '{"001": 3.5, "002": 4}'),

@@ -71,7 +71,7 @@ def test_the_file_of_semantic_vectors_itself_survives_a_round_trip(data, tmp_pat
         b"apple|0.6|-0.8\npear|1.0E-4|1.0",
         b"apple 0.6 -0.8\npear 1e-4 1\n",
         b"\xef\xbb\xbf2 2\napple\t0.6\t-0.8 \npear\t0.0001\t1.0 \n\n",
-        gzip.compress(b"2 2\napple 0.6 -0.8\npear 1e-4 1\n"),
+        gzip.compress(b"2 2\napple 0.6 -0.8\npear 1e-4 1\n", mtime=0),
         b"2 2\napple %bpear %b" % (struct.pack("<2f", 0.6, -0.8), struct.pack("<2f", 1e-4, 1)),
     ],
 )

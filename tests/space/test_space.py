@@ -74,10 +74,11 @@ def test_training_reads_a_generator_once():
 @pytest.mark.parametrize("backend", ["loky", "threading"])
 def test_training_works_inside_joblib_workers(backend):
     texts = topical_texts(900, topics=20)
-    blas_threads = [pool["num_threads"] for pool in threadpool_info()]
+    before = {pool["filepath"]: pool["num_threads"] for pool in threadpool_info()}
     spaces = Parallel(2, backend=backend)(delayed(et.Space.train)(texts, dims=20) for _ in range(2))
     assert np.array_equal(spaces[0].encode(texts), spaces[1].encode(texts))
-    assert [pool["num_threads"] for pool in threadpool_info()][: len(blas_threads)] == blas_threads
+    after = {pool["filepath"]: pool["num_threads"] for pool in threadpool_info()}
+    assert before.items() <= after.items()
 
 
 @pytest.mark.parametrize("threads", [1, 2])

@@ -147,6 +147,29 @@ def _blas() -> "ThreadpoolController":
     return ThreadpoolController()
 
 
+@contextmanager
+def _blas_limit() -> Iterator[None]:
+    """Only the thread that set a limit can lift it, so one is started to do both."""
+    controller, is_set, is_done = _blas(), threading.Event(), threading.Event()
+
+    def hold() -> None:
+        try:
+            with controller.limit(limits=1, user_api="blas"):
+                is_set.set()
+                is_done.wait()
+        finally:
+            is_set.set()
+
+    holder = threading.Thread(target=hold, name="blas-limit", daemon=True)
+    holder.start()
+    try:
+        is_set.wait()
+        yield
+    finally:
+        is_done.set()
+        holder.join(timeout=5)  # it never ends if the interpreter is already shutting down
+
+
 class _SingleThreadedBlas:
     """The BLAS limit is global to the process, so the last of overlapping users restores it."""
 
@@ -158,7 +181,7 @@ class _SingleThreadedBlas:
     def __enter__(self) -> None:
         with self._lock:
             if not self._users:
-                self._limit.enter_context(_blas().limit(limits=1, user_api="blas"))
+                self._limit.enter_context(_blas_limit())
             self._users += 1
 
     def __exit__(self, *exception: object) -> None:
